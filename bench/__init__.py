@@ -1,0 +1,1 @@
+"""Ladder Bench: a ladder of games between language models, verified by replay."""

@@ -1,0 +1,87 @@
+"""`ladder.toml`: what a maintainer decides about a ladder."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from bench.errors import BadFile
+from bench.files.text import read_text
+
+CONFIG_NAME = "ladder.toml"
+Fit = Literal["all", "trusted"]
+
+STARTER_CONFIG = """\
+title = "Ladder Bench"
+tagline = "Does more thinking make a stronger player?"
+
+# Where people find this ladder's records.
+# source = "https://github.com/OWNER/REPOSITORY"
+
+# Which ratings lead: "all" records, or "trusted" ones (advised once strangers submit).
+headline = "all"
+
+# Series whose games count as trusted, such as "s1".
+vouched = []
+
+# Direct-choice seats that are ranked, by their full name.
+admitted = []
+
+# Other names of a seat. Its games are pooled under the name on the left.
+[aliases]
+# "model · high" = ["vendor/model · high"]
+"""
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    title: str = "Ladder Bench"
+    tagline: str = "Does more thinking make a stronger player?"
+    source: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    headline: Fit = "all"
+    vouched: list[str] = []
+    admitted: list[str] = []
+    aliases: dict[str, list[str]] = {}
+
+    @field_validator("headline", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("aliases")
+    @classmethod
+    def _one_owner_each(cls, aliases: dict[str, list[str]]) -> dict[str, list[str]]:
+        owners = {name: name for name in aliases}
+        for name, others in aliases.items():
+            for other in others:
+                if owners.setdefault(other, name) != name:
+                    raise ValueError(f"{other!r} stands for both {owners[other]!r} and {name!r}; keep one")
+        return aliases
+
+    def main_name(self, seat_name: str) -> str:
+        return next((name for name, others in self.aliases.items() if seat_name in others), seat_name)
+
+
+def load_config(root: Path) -> Config:
+    """A folder with no `ladder.toml`, such as a Reversi Bench checkout, gets the defaults."""
+    path = root / CONFIG_NAME
+    if not path.exists():
+        return Config()
+    try:
+        return Config.model_validate(tomllib.loads(read_text(path, limit=1 << 20)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadFile(path, "config", f"not valid TOML: {error}; correct that line") from None
+    except ValidationError as error:
+        problems = [_explain(item["type"], item["loc"], item["msg"]) for item in error.errors()]
+        raise BadFile(path, "config", "; ".join(problems)) from None
+
+
+def _explain(kind: str, location: tuple[int | str, ...], message: str) -> str:
+    key = ".".join(map(str, location))
+    if kind != "extra_forbidden":
+        return f"{key}: {message.removeprefix('Value error, ')}"
+    near = difflib.get_close_matches(key.lower(), Config.model_fields, n=1)
+    return f"unknown key {key!r}: " + (f"did you mean {near[0]!r}?" if near else "remove it")

@@ -1,0 +1,82 @@
+"""JSON from strangers, within limits."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from bench.errors import BadFile
+from bench.files.text import read_text, well_formed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_BYTES = 8 << 20
+MAX_DEPTH = 64
+_RESTORE = "restore it from git or from where it came"
+
+
+def read_json(path: str | os.PathLike[str]) -> dict[str, Any]:
+    return parse_json(read_text(path, MAX_BYTES), path)
+
+
+def parse_json(text: str, path: object) -> dict[str, Any]:
+    """The one JSON object in `text`, or a `BadFile` that names `path`."""
+    too_deep = f"nested over {MAX_DEPTH} levels deep; remove the nested data"
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise BadFile(path, *_diagnose(error)) from None
+    except RecursionError:
+        raise BadFile(path, "too-deep", too_deep) from None
+    except ValueError:
+        raise BadFile(path, "not-json", "holds NaN, Infinity or a huge number; write null instead") from None
+    if not isinstance(value, dict):
+        raise BadFile(path, "schema", f"holds JSON, but not an object in braces; {_RESTORE}")
+    if _deeper_than(value, MAX_DEPTH):
+        raise BadFile(path, "too-deep", too_deep)
+    if "\\ud" in text or "\\uD" in text:
+        value = json.loads(well_formed(json.dumps(value, ensure_ascii=False)))
+    result: dict[str, Any] = value
+    return result
+
+
+def dump_json(value: object) -> bytes:
+    """As Reversi Bench writes its files: two spaces, UTF-8, a final line break."""
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(name)
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
+def _diagnose(error: json.JSONDecodeError) -> tuple[str, str]:
+    text = error.doc.strip()
+    if not text:
+        return "empty", f"the file is empty; {_RESTORE}"
+    place = f"line {error.lineno}, column {error.colno}"
+    if text.startswith("{") and (not text.endswith("}") or error.pos >= len(error.doc.rstrip())):
+        return "cut-off", f"the JSON is cut off ({place}); {_RESTORE}"
+    return "not-json", f"not JSON ({place}: {error.msg}); correct that place, or {_RESTORE}"
+
+
+def _deeper_than(value: dict[str, Any], limit: int) -> bool:
+    level: list[Any] = [value]
+    for _ in range(limit):
+        level = [
+            child
+            for parent in level
+            if parent
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in _CONTAINERS
+        ]
+        if not level:
+            return False
+    return True
+
+
+_CONTAINERS = frozenset((dict, list))

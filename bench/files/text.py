@@ -1,0 +1,59 @@
+"""Text files, however people saved them."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+
+from bench.errors import BadFile
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise BadFile(path, "unreadable", "not a regular file; give the path of a file")
+        if status.st_size > limit:
+            problem = f"the file has {status.st_size:,} bytes, over the limit of {limit >> 20} MB; make it smaller"
+            raise BadFile(path, "too-large", problem)
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise BadFile(path, "unreadable", f"cannot be read ({error.strerror}); check the path") from None
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Our files start with ASCII, so a zero byte there means UTF-16 with no mark.
+    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8"
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """The text with no byte-order mark, and with plain line ends."""
+    text = data.decode(encoding_of(data), errors).lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: str | os.PathLike[str], limit: int) -> str:
+    try:
+        return decode(read_bytes(path, limit))
+    except UnicodeDecodeError as error:
+        problem = f"not {error.encoding.upper()} text (at byte {error.start}); save it again as UTF-8"
+        raise BadFile(path, "encoding", problem) from None
+
+
+def well_formed(text: str) -> str:
+    """The text with each lone surrogate replaced, so that it can be printed and saved."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,22 @@
+"""The games on the ladder. Each is a folder behind `protocol.Game`, and one line of `REGISTRY`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False  # Importing `typing` here would slow every referee call.
+if TYPE_CHECKING:
+    from bench.games.protocol import Game
+
+REGISTRY = {
+    "reversi": "bench.games.reversi.game",
+}
+
+
+def game_named(name: str) -> Game:
+    from importlib import import_module
+
+    game: Game = import_module(REGISTRY[name]).GAME
+    return game
+
+
+def all_games() -> list[Game]:
+    return [game_named(name) for name in REGISTRY]

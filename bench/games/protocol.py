@@ -1,0 +1,171 @@
+"""The shape that every game has. Nothing outside `bench.games` knows more of a game than this."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat
+
+JsonObject = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A player's answer to a decision, in the form of a tool call."""
+
+    tool: str
+    arguments: JsonObject = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the game is waiting for."""
+
+    seat: int
+    ply: int
+    """The place, from 1, that the answer will have in the record."""
+    tool: str
+
+
+class Match(Protocol):
+    """One game in progress, in memory."""
+
+    def pending(self) -> Decision | None:
+        """The decision that is due, or None once the game has stopped."""
+
+    def view(self, seat: int) -> JsonObject:
+        """All that this seat may know, and nothing more."""
+
+    def describe(self, seat: int) -> str:
+        """The same view as text, with the choices that are open."""
+
+    def parse(self, text: str) -> Action:
+        """Read a typed answer to the pending decision, or raise `MalformedAction`."""
+
+    def submit(self, action: Action) -> None:
+        """Play the action, or raise `RejectedAction` and change nothing."""
+
+    def outcome(self) -> Outcome | None:
+        """None while the game is unfinished."""
+
+
+class Table(Protocol):
+    """A match together with its record. Each change is on disk when the call returns."""
+
+    @property
+    def match(self) -> Match: ...
+
+    def play(self, action: Action) -> None:
+        """Submit the action and record it, or raise `RejectedAction`."""
+
+    def note(self, incident: Incident) -> None: ...
+
+    def resign(self, seat: int) -> None: ...
+
+
+class Bot(Protocol):
+    def __call__(self, match: Any, seed: int) -> Action:
+        """Answer the pending decision of its own game's `Match`. The same match and seed give the same answer."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything that is fixed before the first decision."""
+
+    conditions: JsonObject
+    """The game's own settings, such as the board's size."""
+    seed: int
+    seats: tuple[Seat, Seat]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A figure that a game adds to the standings."""
+
+    key: str
+    label: str
+    meaning: str
+    signed: bool = False
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    seats: tuple[str, str] | None = None
+    """Names for a game that carries none."""
+    record_id: str | None = None
+    """Where to file a single game, in place of its own path."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """The fate of one game or index that `Game.import_from` met."""
+
+    source: str
+    path: str | None
+    """Where it is in the ladder, or None if it was refused."""
+    changed: bool = False
+    errors: tuple[Finding, ...] = ()
+
+
+class Game(Protocol):
+    @property
+    def name(self) -> str:
+        """The `game` of the JSON output, and the name of the viewer's files."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """What people call seats 0 and 1."""
+
+    @property
+    def folder(self) -> str:
+        """Where a ladder keeps this game's records."""
+
+    @property
+    def suffix(self) -> str:
+        """How a record's file name ends; no two games share one."""
+
+    @property
+    def bots(self) -> Mapping[str, Bot]: ...
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        """The first one breaks ties in the standings."""
+
+    def starter_files(self) -> Mapping[str, str]:
+        """What `ladder init` writes for this game: text by path."""
+
+    def demo_setups(self) -> Sequence[Setup]:
+        """The bot games of `ladder demo`."""
+
+    def start(self, conditions: JsonObject, seed: int) -> Match: ...
+
+    def create(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:
+        """Start a game and its record. Raises `FileExistsError` rather than overwrite one."""
+
+    def check(self, path: Path) -> Check:
+        """Replay a record, and compare each of its claims. Raises `BadFile` if it cannot be read."""
+
+    def cross_check(self, root: Path, checks: Mapping[str, Check], whole: bool) -> Mapping[str, Check]:
+        """Findings that take more than one file, such as an index's. Keys are paths under `root`.
+
+        `whole` says that `checks` holds every record of the ladder.
+        """
+
+    def measure(self, games: Sequence[PlayedGame]) -> Mapping[str, Mapping[str, float]]:
+        """The values of `columns` for a league's rated games: by seat name, then by key."""
+
+    def frames(self, path: Path) -> JsonObject:
+        """What the viewer shows of a record that passed `check`, all of it from the replay."""
+
+    def public_form(self, path: Path) -> bytes:
+        """The record with known keys only, as others can hold private data."""
+
+    def json_schema(self) -> JsonObject: ...
+
+    def import_from(self, source: Path, root: Path, options: ImportOptions) -> Iterator[Imported]:
+        """Bring in whatever `source` holds of this game; yield nothing if it holds none."""

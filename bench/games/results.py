@@ -1,0 +1,116 @@
+"""What a replay establishes about a game, in terms that every game shares.
+
+A pair is always in seat order: seat 0 moves first.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Wiring = Literal["agent", "api", "direct-choice", "no thinking", "bot", "human", "python"]
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One model, effort and wiring. Games are pooled by `name` alone."""
+
+    name: str
+    wiring: Wiring = "agent"
+    model: str | None = None
+    effort: str | None = None
+    provider: str | None = None
+    """The API's vendor, or the agent program."""
+
+
+@dataclass(frozen=True)
+class League:
+    """The games played under the same conditions. Ratings never cross leagues."""
+
+    key: str
+    """Safe in a path and a URL."""
+    game: str
+    title: str
+    conditions: tuple[tuple[str, str], ...]
+    """Label and value, for people to read."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winner: int | None
+    """The winning seat, or None for a draw."""
+    scores: tuple[int, int]
+    """Discs, life points: whatever the game counts."""
+    forfeit: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What one seat consumed, as its record reports it. None is unknown, never zero."""
+
+    input: int | None = None
+    """Excludes cached input."""
+    cache_read: int | None = None
+    cache_creation: int | None = None
+    output: int | None = None
+    """Includes reasoning."""
+    reasoning: int | None = None
+    api_calls: int | None = None
+    cost: float | None = None
+    cost_unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Incident:
+    seat: int | None
+    kind: str
+    detail: str = ""
+    ply: int | None = None
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    league: League
+    seats: tuple[Seat, Seat]
+    outcome: Outcome | None
+    """None while the game is unfinished."""
+    unranked: str | None
+    """Why the game is not rated, as a phrase; None if it is rated."""
+    plies: int
+    fingerprint: str
+    """A hash of the moves, seats and times. Two records that share it are one game."""
+    played_at: datetime | None = None
+    usage: tuple[Usage, Usage] = (Usage(), Usage())
+    incidents: tuple[Incident, ...] = ()
+    series: str | None = None
+    card: str | None = None
+    blind: bool | None = None
+    notes: tuple[str, ...] = ()
+    reproduced: bool = False
+    """Both seats are bots, and running them again gave these moves."""
+
+    def result(self) -> tuple[str, str, float]:
+        """The seats' names and seat 0's score, as ratings take them. Only a finished game has one."""
+        assert self.outcome
+        winner = self.outcome.winner
+        return self.seats[0].name, self.seats[1].name, 0.5 if winner is None else 1.0 - winner
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing wrong, or worth a warning, in a file."""
+
+    code: str
+    message: str
+    ply: int | None = None
+
+    def __str__(self) -> str:
+        return f"ply {self.ply}: {self.message}" if self.ply else self.message
+
+
+@dataclass(frozen=True)
+class Check:
+    """The result of replaying one record. `played` is None when the replay could not be completed."""
+
+    played: PlayedGame | None = None
+    errors: tuple[Finding, ...] = ()
+    warnings: tuple[Finding, ...] = ()

@@ -1,0 +1,1 @@
+"""Reversi, in Reversi Bench's notation and record format."""

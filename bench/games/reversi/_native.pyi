@@ -1,0 +1,13 @@
+from typing import Any
+
+ffi: Any
+
+class lib:
+    @staticmethod
+    def rv_moves(own: int, foe: int, size: int, /) -> int: ...
+    @staticmethod
+    def rv_flips(own: int, foe: int, square: int, /) -> int: ...
+    @staticmethod
+    def rv_perft(own: int, foe: int, size: int, depth: int, /) -> int: ...
+    @staticmethod
+    def rv_replay(size: int, squares: bytes, count: int, flips: Any, discs: Any, /) -> int: ...

@@ -1,0 +1,50 @@
+"""The judgement on one file."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from bench.games.protocol import JsonObject
+from bench.games.results import Finding, PlayedGame
+
+Trust = Literal["reproduced", "self-reported"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    path: str
+    """The record's identity: its path under the root, with forward slashes."""
+    errors: tuple[Finding, ...] = ()
+    warnings: tuple[Finding, ...] = ()
+    played: PlayedGame | None = None
+    """Present exactly when the record passes, so that a failing one cannot be rated or shown."""
+    vouched: bool = False
+    """In a series that `ladder.toml` vouches for."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors
+
+    @property
+    def rated(self) -> bool:
+        return self.played is not None and self.played.unranked is None
+
+    @property
+    def trust(self) -> Trust | None:
+        if self.played is None:
+            return None
+        return "reproduced" if self.played.reproduced else "self-reported"
+
+    @property
+    def trusted(self) -> bool:
+        return self.vouched or self.trust == "reproduced"
+
+    def as_json(self) -> JsonObject:
+        return {
+            "path": self.path,
+            "ok": self.ok,
+            "trust": self.trust,
+            "ranked": self.rated,
+            "unranked": self.played.unranked if self.played else None,
+            "errors": [asdict(finding) for finding in self.errors],
+            "warnings": [asdict(finding) for finding in self.warnings],
+        }

@@ -1,0 +1,48 @@
+"""What tests of every package share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SHARED = REPOSITORY.parent / "shared"
+SAMPLES = REPOSITORY / "tests" / "samples"
+SCRIPTS = Path(sys.executable).parent
+
+
+def missing_tool(reason):
+    """Skip on a contributor's machine; fail in CI, where everything must run."""
+    (pytest.fail if os.environ.get("LADDER_TESTS_STRICT") else pytest.skip)(reason)
+
+
+def run(program, *arguments, cwd=None, stdin="", env=None):
+    """Run an installed command as a user would. No command may ever show a traceback."""
+    done = subprocess.run(
+        [SCRIPTS / program, *map(str, arguments)],
+        cwd=cwd,
+        input=stdin,
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def ladder(root, *arguments, **options):
+    return run("ladder", "--root", root, *arguments, **options)
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def write_json(path, value):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8")
+    return path
