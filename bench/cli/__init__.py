@@ -1,0 +1,1 @@
+"""Thin commands: parse, call one function, print. Heavy imports wait until a command runs."""

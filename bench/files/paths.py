@@ -42,8 +42,6 @@ def files_under(folder: str | os.PathLike[str], suffixes: str | tuple[str, ...])
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [
-            os.path.join(parent, name)
-            for name in names
-            if not name.startswith(".") and name.lower().endswith(suffixes)
+            os.path.join(parent, name) for name in names if not name.startswith(".") and name.lower().endswith(suffixes)
         ]
     return sorted(found)

@@ -126,6 +126,14 @@ class Game(Protocol):
         """Where a ladder keeps this game's records."""
 
     @property
+    def index_folder(self) -> str | None:
+        """Where it keeps files that describe records, if it has any."""
+
+    @property
+    def records_per_worker(self) -> int:
+        """The fewest records whose replay takes longer than starting a process."""
+
+    @property
     def suffix(self) -> str:
         """How a record's file name ends; no two games share one."""
 

@@ -50,4 +50,4 @@ def standard_errors(tally: Tally, strengths: Floats) -> Floats:
 
 def _information(difference: Floats) -> Floats:
     """What one game tells about a difference in strength: p(1 - p)."""
-    return 0.25 / np.cosh(difference / 2) ** 2
+    return np.square(0.5 / np.cosh(difference / 2))

@@ -1,0 +1,148 @@
+"""Commands on a ladder as a whole."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bench.cli.output import counted, json_option, one_line, print_json
+from bench.cli.reports import print_standings, print_verdicts, warn_of_failures
+from bench.errors import UsageError
+
+if TYPE_CHECKING:
+    from bench.config import Fit
+
+_PATH = click.Path(path_type=Path)
+
+
+def _existing(root: Path) -> Path:
+    if not root.is_dir():
+        raise UsageError(f"{root} is not a folder; check --root and LADDER_ROOT, or run `ladder init`")
+    return root
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=_PATH, required=False)
+@click.pass_obj
+def init(root: Path, folder: Path | None) -> None:
+    """Make a new ladder in DIR. Files that are already there are left alone."""
+    from bench.records import init_ladder
+
+    target = folder or root
+    written = [name for name in init_ladder(target) if not name.endswith(".gitkeep")]
+    click.echo(f"Wrote {', '.join(written)} in {target}" if written else f"{target} is already a ladder")
+
+
+@click.command("import")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
+@click.option("--black", metavar="NAME", help="Black's seat, for a game that names none. With --white, it is ranked.")
+@click.option("--white", metavar="NAME", help="White's seat.")
+@click.option("--as", "record_id", metavar="ID", help="File a single game under this id.")
+@json_option
+@click.pass_obj
+def import_(
+    root: Path,
+    paths: tuple[Path, ...],
+    black: str | None,
+    white: str | None,
+    record_id: str | None,
+    as_json: bool,
+) -> None:
+    """Bring in a Reversi Bench checkout, season or record, or Othello transcripts."""
+    from dataclasses import asdict
+
+    from bench.games.protocol import ImportOptions
+    from bench.records import import_paths
+
+    names = (black or "").strip(), (white or "").strip()
+    if any(names) and not all(names):
+        raise UsageError("give both --black and --white, or neither")
+    results = list(import_paths(root, paths, ImportOptions(names if all(names) else None, record_id)))
+    for result in results:
+        for finding in result.errors:
+            click.echo(one_line(f"{result.source}: {finding}"), err=True)
+    added, refused = sum(result.changed for result in results), sum(bool(result.errors) for result in results)
+    if as_json:
+        print_json({"ok": not refused, "files": [asdict(result) for result in results]})
+    else:
+        place = f" as {one_line(results[0].path)}" if len(results) == 1 and results[0].path else ""
+        present = len(results) - added - refused
+        click.echo(f"Imported {counted(added, 'file')}{place}; {present:,} already here, {refused:,} refused")
+    sys.exit(1 if refused else 0)
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
+@json_option
+@click.pass_obj
+def verify(root: Path, paths: tuple[Path, ...], as_json: bool) -> None:
+    """Replay records, and check each of their claims. With no PATH, the whole ladder."""
+    from bench.config import load_config
+    from bench.records import verify_ladder, verify_paths
+
+    config = load_config(_existing(root))
+    verdicts = verify_paths(root, config, paths) if paths else verify_ladder(root, config)
+    ok = all(verdict.ok for verdict in verdicts)
+    if as_json:
+        print_json({"ok": ok, "records": [verdict.as_json() for verdict in verdicts]})
+    else:
+        print_verdicts(verdicts)
+    sys.exit(0 if ok else 1)
+
+
+@click.command()
+@click.option(
+    "--trust",
+    type=click.Choice(["all", "trusted"], case_sensitive=False),
+    help="Which records to rate. Default: the headline of ladder.toml.",
+)
+@json_option
+@click.pass_obj
+def standings(root: Path, trust: Fit | None, as_json: bool) -> None:
+    """Rate each league from its verified records."""
+    from bench.standings import Ladder
+
+    ladder = Ladder.load(_existing(root))
+    warn_of_failures(ladder.verdicts)
+    if as_json:
+        print_json(ladder.standings_json(trust))
+    else:
+        print_standings(ladder.tables(trust))
+
+
+@click.command()
+@click.option("--out", metavar="DIR", type=_PATH, help="Where to make the ladder. Default: demo/ under the root.")
+@click.option("--serve/--no-serve", default=True, help="Preview the site at the end.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.pass_obj
+def demo(root: Path, out: Path | None, serve: bool, port: int) -> None:
+    """Make a ladder, play games between bots, verify and rate them, and show the site. Needs no key."""
+    from bench.games import all_games
+    from bench.live import preview
+    from bench.records import init_ladder
+    from bench.runner.demo import play_demo_games
+    from bench.site import build_site
+    from bench.standings import Ladder
+
+    folder = Path(os.path.abspath(out or root / "demo"))
+    init_ladder(folder)
+    for game in all_games():
+        click.echo(f"{game.title}: played {counted(len(list(play_demo_games(folder, game))), 'new game')}")
+    ladder = Ladder.load(folder)
+    print_verdicts(ladder.verdicts)
+    print_standings(ladder.tables())
+    build_site(ladder, folder / "site")
+    click.echo(f"\nThe site is in {folder / 'site'}")
+    if not all(verdict.ok for verdict in ladder.verdicts):
+        sys.exit(1)
+    if serve:
+        preview(folder, port)
+    else:
+        click.echo(f"To see it: ladder --root {folder} serve")
+
+
+COMMANDS = (init, import_, verify, standings, demo)

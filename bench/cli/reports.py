@@ -1,0 +1,78 @@
+"""Verdicts and standings, as the terminal shows them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from bench.cli.output import counted, one_line, print_table, warn
+
+if TYPE_CHECKING:
+    from bench.records import Verdict
+    from bench.standings import LeagueTable, Row
+
+_ERRORS_SHOWN = 8
+
+
+def print_verdicts(verdicts: Sequence[Verdict]) -> None:
+    for verdict in verdicts:
+        for finding in verdict.errors[:_ERRORS_SHOWN]:
+            click.echo(one_line(f"{verdict.path}: {finding}"))
+        if len(verdict.errors) > _ERRORS_SHOWN:
+            click.echo(one_line(f"{verdict.path}: and {len(verdict.errors) - _ERRORS_SHOWN} more; --json lists all"))
+        for finding in verdict.warnings:
+            warn(f"{verdict.path}: {finding}")
+    passed, rated = sum(verdict.ok for verdict in verdicts), sum(verdict.rated for verdict in verdicts)
+    unfinished = sum(verdict.played is not None and verdict.played.outcome is None for verdict in verdicts)
+    kinds = f"{rated:,} ranked, {passed - rated - unfinished:,} unranked"
+    kinds += f", {unfinished:,} unfinished" if unfinished else ""
+    click.echo(f"{counted(passed, 'record')} passed ({kinds}), {len(verdicts) - passed:,} failed")
+
+
+def warn_of_failures(verdicts: Sequence[Verdict]) -> None:
+    if failed := [verdict.path for verdict in verdicts if not verdict.ok]:
+        names = ", ".join(failed[:3]) + (", …" if len(failed) > 3 else "")
+        warn(f"left out {counted(len(failed), 'failing file')} ({names}); `ladder verify` says why")
+
+
+def print_standings(tables: Sequence[LeagueTable]) -> None:
+    if not tables:
+        click.echo("No rated games yet. Play one with `ladder reversi match`, or bring some with `ladder import`.")
+    for table in tables:
+        groups = table.groups()
+        click.secho(f"\n{one_line(table.league.title)}: {counted(table.games, 'rated game')}", bold=True)
+        if len(groups) > 1:
+            click.echo(f"No game links these {len(groups)} groups, so their ratings are not comparable.")
+        for number, group in enumerate(groups, start=1):
+            for heading, thinking in (("", True), (", no thinking", False)):
+                rows = [row for row in group if (row.seat.wiring != "no thinking") == thinking]
+                if rows and (len(groups) > 1 or heading):
+                    click.echo(f"\nGroup {number}{heading}")
+                if rows:
+                    _print_rows(table, rows)
+
+
+def _print_rows(table: LeagueTable, rows: Sequence[Row]) -> None:
+    lines: list[list[object]] = [
+        [
+            "Rank",
+            "Seat",
+            "Rating",
+            "95% interval",
+            "Games",
+            "W-L-D",
+            *(column.label for column in table.columns),
+        ]
+    ]
+    for row in rows:
+        rating = row.rating
+        rank = rating.best_rank if rating.best_rank == rating.worst_rank else f"{rating.best_rank}–{rating.worst_rank}"
+        figures = [
+            format(row.figures[column.key], "+g" if column.signed else "g") if column.key in row.figures else "–"
+            for column in table.columns
+        ]
+        record = f"{rating.wins}-{rating.losses}-{rating.draws}"
+        lines.append([rank, row.seat.name, rating.value, f"{rating.low}–{rating.high}", rating.games, record, *figures])
+    print_table(lines, left=(1,))

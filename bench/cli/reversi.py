@@ -1,0 +1,113 @@
+"""`ladder reversi`, also installed as `reversi-bench`."""
+
+import secrets
+import sys
+from pathlib import Path
+
+import click
+
+from bench.cli.output import json_option, print_json
+from bench.cli.reports import warn_of_failures
+
+_VERB_HELP = {
+    "new": (
+        "[--size 4|6|8] [--black NAME] [--white NAME] [--black-model ID] [--white-model ID] "
+        "[--confidence-after N] [--clock MINUTES]",
+        "Start a game. One that is there already moves to matches/kept/.",
+    ),
+    "state": ("[--spectator]", "Show the game. Only --spectator shows forecasts."),
+    "play": ("<coord|pass> --as B|W [--win N --draw N --loss N]", "Make a move."),
+    "wait": ("--as B|W [--timeout 120]", "Block until it is that side's turn, or the game is over."),
+    "thinking": ("<B|W|clear>", "Mark a side as thinking on the live board."),
+    "say": ("<B|W> <text...>", "Show a line beside a player on the live board."),
+    "prompt": ("", "Print this turn as a prompt for a model with no tools."),
+    "seats": ("--black NAME --white NAME", "Name who played a finished game, so that it is rated."),
+    "serve": ("[--port 8765] [--seats FILE --key TOKEN]", "Serve the live board on this machine."),
+    "selftest": ("", "Check that this installation can referee a game."),
+}
+
+
+class _ReversiGroup(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            click.echo(f"unknown command: {args[0]}", err=True)
+            ctx.exit(1)  # As Reversi Bench does.
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=_ReversiGroup)
+def reversi() -> None:
+    """Referee and play Reversi."""
+
+
+class _Verb(click.Command):
+    """Gives a referee verb its help. The verb parses its own flags."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] in (["--help"], ["-h"]):
+            return super().parse_args(ctx, args[:1])
+        from bench.cli.referee import run_verb
+
+        raise click.exceptions.Exit(run_verb(str(ctx.obj), str(self.name), args))
+
+
+for verb, (usage, meaning) in _VERB_HELP.items():
+    reversi.add_command(_Verb(verb, help=meaning, options_metavar=f"{usage} [--id current] [--json]".strip()))
+
+
+@reversi.command()
+@click.option("--black", required=True, metavar="PLAYER", help="random, greedy or human.")
+@click.option("--white", required=True, metavar="PLAYER")
+@click.option("--size", type=click.Choice([4, 6, 8]), default=8, show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**53), help="Fixes the bots' moves. Default: a fresh one.")
+@click.option("--id", "record_id", metavar="ID", help="Write matches/ID.json. Default: a fresh id under local/.")
+@json_option
+@click.pass_obj
+def match(
+    root: Path, black: str, white: str, size: int, seed: int | None, record_id: str | None, as_json: bool
+) -> None:
+    """Play one game between two players, and record it."""
+    from bench.games.reversi.ending import in_words, winner_of
+    from bench.games.reversi.game import GAME
+    from bench.players import player_from_spec
+    from bench.records.store import path_for
+    from bench.runner import play_game
+
+    players = player_from_spec(black, GAME), player_from_spec(white, GAME)
+    seed = secrets.randbelow(2**31) if seed is None else seed
+    report = play_game(root, path_for(root, GAME, record_id), GAME, {"size": size}, seed, players)
+    if as_json:
+        result = {
+            "record": str(report.path),
+            "winner": winner_of(report.outcome),
+            "decisions": report.decisions,
+        }
+        print_json({**result, "seed": seed, "resumable": report.outcome is None})
+    else:
+        ending = f"paused: {report.paused}" if report.paused else in_words(report.outcome)
+        click.echo(f"{players[0].seat.name} (Black) against {players[1].seat.name} (White): {ending}\n{report.path}")
+    sys.exit(0 if report.outcome else 1)
+
+
+@reversi.command()
+@click.option("--json", is_flag=True, expose_value=False, help="Accepted; the reply is always JSON.")
+@click.pass_obj
+def standings(root: Path) -> None:
+    """Write standings.json as Reversi Bench does, from the verified 8×8 games."""
+    from bench.files.atomic import write_file
+    from bench.files.jsonio import dump_json
+    from bench.games.reversi.classic import standings_document
+    from bench.games.reversi.leagues import STANDARD_LEAGUE
+    from bench.standings import Ladder
+
+    ladder = Ladder.load(root)
+    warn_of_failures(ladder.verdicts)
+    games = {each.path: each.played for each in ladder.rated() if each.played and each.played.league == STANDARD_LEAGUE}
+    config = ladder.config
+    document = standings_document(
+        root, games, {"bench": config.title, "tagline": config.tagline, "source": config.source}
+    )
+    write_file(root / "standings.json", dump_json(document))
+    print_json({"ok": True, "games": len(games), "players": len(document["standings"])})

@@ -1,0 +1,165 @@
+"""Verify one record: replay it, and say what game it truly holds."""
+
+import hashlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat, Usage, Wiring
+from bench.games.reversi.board import Board
+from bench.games.reversi.bots import BOTS
+from bench.games.reversi.claims import disagreements, usage_of
+from bench.games.reversi.ending import Times, check_times, incidents_of, true_outcome
+from bench.games.reversi.leagues import RANKED_SIZE, league_for
+from bench.games.reversi.moves import Replayed, check_forecasts, check_plies, check_position, times_of
+from bench.games.reversi.notation import NAMES, PASS, SIDE_NAMES, SIDES
+from bench.games.reversi.record import BySide, Protocol, Record, SeatClaim
+
+NO_SEATS = "an exhibition: the record names no seats"
+_LABELLED_WIRINGS: tuple[Wiring, ...] = ("direct-choice", "no thinking", "api")
+
+
+def check_record(record: Record) -> Check:
+    replayed = Replayed.of(record)
+    errors = list(check_plies(record, replayed))
+    if not replayed.complete:
+        return Check(errors=tuple(errors))
+    times = times_of(record)
+    outcome, ending_errors = true_outcome(record, replayed.board, times)
+    time_errors, warnings = check_times(record, times)
+    errors += [*check_position(record, replayed), *ending_errors, *time_errors, *check_forecasts(record)]
+    seats = _seat(record, 0), _seat(record, 1)
+    bot_errors = list(_check_bots(record, replayed, seats))
+    played = _played(record, replayed, outcome, seats, times, bots_agree=not bot_errors)
+    errors += [*bot_errors, *_check_summary(record, replayed, played)]
+    if played.unranked is None and outcome is None and record.status == "playing":
+        message = 'a ranked game must be finished or forfeited; finish it, or mark it `"ranked": false`'
+        errors.append(Finding("unfinished", message, played.plies + 1))
+    return Check(played, tuple(errors), tuple(warnings))
+
+
+def _played(
+    record: Record,
+    replayed: Replayed,
+    outcome: Outcome | None,
+    seats: tuple[Seat | None, Seat | None],
+    times: Times,
+    bots_agree: bool,
+) -> PlayedGame:
+    stated = record.stated
+    confidence = _is_confidence_game(record)
+    black, white = (seat or _unseated(record, index) for index, seat in enumerate(seats))
+    last_move = times[-1] if times[-1] is not None and 0 <= times[-1] < 2e11 else None
+    notes = [note for claim in (stated.notes, record.notes) if claim for note in _as_list(claim)]
+    return PlayedGame(
+        league=league_for(record.size, record.clock.minutes if record.clock else None, confidence),
+        seats=(black, white),
+        outcome=outcome,
+        unranked=_why_unranked(record, None not in seats, confidence, outcome),
+        plies=len(replayed.squares),
+        fingerprint=hashlib.sha256(replayed.squares + repr((black.name, white.name, times)).encode()).hexdigest(),
+        played_at=datetime.fromtimestamp(last_move, UTC) if last_move else record.updated_at,
+        usage=(_usage(record, 0), _usage(record, 1)),
+        incidents=tuple(
+            Incident(SIDES.index(each.side) if each.side else None, each.kind, each.detail or "", each.ply)
+            for each in incidents_of(record)
+        ),
+        card=stated.card,
+        blind=stated.blind if record.blind is None else record.blind,
+        notes=tuple(notes),
+        reproduced=bots_agree and black.wiring == white.wiring == "bot",
+    )
+
+
+def _as_list(notes: list[str] | str) -> list[str]:
+    return [notes] if isinstance(notes, str) else notes
+
+
+def _seat(record: Record, index: int) -> Seat | None:
+    for source in (record.seats, record.stated.seats):
+        claim = source.pair()[index] if source else None
+        if isinstance(claim, str):
+            claim = SeatClaim(display=claim)
+        if claim and claim.name:
+            return Seat(claim.name, _wiring(claim), claim.model, claim.effort, claim.agent_type)
+    return None
+
+
+def _wiring(claim: SeatClaim) -> Wiring:
+    """The name decides, because games are pooled by name: whoever plays as a bot is held to its moves."""
+    if claim.name in BOTS:
+        return "bot"
+    labels = claim.name.split(" · ")[1:]
+    return next((wiring for wiring in _LABELLED_WIRINGS if wiring in labels), claim.wiring or "agent")
+
+
+def _unseated(record: Record, index: int) -> Seat:
+    player = record.players.pair()[index] if record.players else None
+    name = player.name.strip()[:300] if player else ""
+    return Seat(name or SIDE_NAMES[SIDES[index]], model=(player.model or None) if player else None)
+
+
+def _usage(record: Record, index: int) -> Usage:
+    stated = record.stated
+    tokens = (record.tokens or stated.tokens or BySide()).pair()[index]
+    return usage_of(tokens, (record.cost or stated.cost or BySide()).pair()[index])
+
+
+def _is_confidence_game(record: Record) -> bool:
+    names = [
+        f"{protocol.id} {protocol.name}" if isinstance(protocol, Protocol) else protocol or ""
+        for protocol in (record.protocol, record.stated.protocol)
+    ]
+    return (
+        record.confidence_after is not None
+        or "confidence" in " ".join(names).lower()
+        or any(entry.get("confidence") for entry in record.history)
+    )
+
+
+def _why_unranked(record: Record, seated: bool, confidence: bool, outcome: Outcome | None) -> str | None:
+    if confidence:
+        return "a confidence game"
+    if record.ranked is False or record.stated.ranked is False:
+        return "marked unranked in its record"
+    if outcome is None and (not seated or (record.resumable and not record.summary)):
+        return "unfinished"
+    if not seated:
+        return NO_SEATS
+    if record.size != RANKED_SIZE:
+        return f"played on {record.size}×{record.size}; only 8×8 is ranked"
+    return None
+
+
+def _check_summary(record: Record, replayed: Replayed, played: PlayedGame) -> Iterator[Finding]:
+    if not (summary := record.summary):
+        return
+    discs = replayed.board.black.bit_count(), replayed.board.white.bit_count()
+    for key, message in disagreements(summary, played, discs):
+        yield Finding(f"summary-{key}", f"the summary {message}")
+    passes = replayed.squares.count(PASS)
+    for subject, claimed, true in (
+        ("passes", summary.passes, passes),
+        ("played moves", summary.played_moves, played.plies - passes),
+    ):
+        if claimed not in (None, true):
+            yield Finding("summary-moves", f"the summary claims {claimed} {subject}, but there are {true}")
+
+
+def _check_bots(record: Record, replayed: Replayed, seats: tuple[Seat | None, Seat | None]) -> Iterator[Finding]:
+    names = [seat.name if seat and seat.wiring == "bot" else "" for seat in seats]
+    for name in filter(None, names):
+        if name not in BOTS:
+            yield Finding("bot", f"{name!r} is claimed to be a bot, but the bots are {', '.join(BOTS)}")
+            return
+        if record.seed is None:
+            yield Finding("bot", f"{name!r} is a bot's name, but there is no `seed` to reproduce it; rename the seat")
+            return
+    if not any(names) or record.seed is None:
+        return
+    board = Board.start(record.size)
+    for index, square in enumerate(replayed.squares):
+        if (name := names[index & 1]) and square != PASS and (chosen := BOTS[name](board, record.seed)) != square:
+            claimed, true = NAMES[board.size][square], NAMES[board.size][chosen]
+            yield Finding("bot", f"claims that {name} played {claimed}, but with this seed it plays {true}", index + 1)
+            return
+        board = board.play(square)

@@ -1,0 +1,73 @@
+"""Compare a summary, or an entry of a series index, with the game that it describes."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from bench.games.results import PlayedGame, Seat, Usage
+from bench.games.reversi.ending import in_words, winner_of
+from bench.games.reversi.notation import SIDE_NAMES, SIDES
+from bench.games.reversi.record import Cost, ResultClaims, SeatClaim, Tokens
+
+
+def usage_of(tokens: Tokens | int | None, cost: Cost | float | None) -> Usage:
+    counts = vars(tokens) if isinstance(tokens, Tokens) else {"output": tokens}
+    amount, unit = (cost.amount, cost.unit) if isinstance(cost, Cost) else (cost, None)
+    return Usage(**counts, cost=amount, cost_unit=unit)
+
+
+def disagreements(claims: ResultClaims, played: PlayedGame, discs: tuple[int, int]) -> Iterator[tuple[str, str]]:
+    """For each false claim: its key, and what was claimed against what is true."""
+    if "winner" in claims.model_fields_set and claims.winner != winner_of(played.outcome):
+        yield "winner", f"claims the winner is {claims.winner or 'nobody'}, but {in_words(played.outcome)}"
+    if claims.score and (score := claims.score.pair()) != discs:
+        yield "score", f"claims a score of {score[0]}–{score[1]}, but the replay ends {discs[0]}–{discs[1]}"
+    if claims.moves not in (None, played.plies):
+        yield "moves", f"claims {claims.moves} moves, but there are {played.plies}, counting passes"
+    for key, claimed, true in (("blind", claims.blind, played.blind), ("card", claims.card, played.card)):
+        if claimed is not None and true is not None and claimed != true:
+            yield key, f"claims `{key}` is {claimed}, but the record says {true}"
+    if claims.incidents is not None:
+        yield from _incidents(claims, played)
+    for index, side in enumerate(SIDES):
+        seat = claims.seats.pair()[index] if claims.seats else None
+        if seat is not None and not _is_same_seat(seat, played.seats[index]):
+            claimed_seat, true_seat = _seat_in_words(seat, played.seats[index])
+            yield (
+                "seats",
+                f"claims {SIDE_NAMES[side]} is {claimed_seat}, but the record's seat is {true_seat}",
+            )
+        tokens = claims.tokens.pair()[index] if claims.tokens else None
+        usage = usage_of(tokens, claims.cost.pair()[index] if claims.cost else None)
+        if usage != played.usage[index]:
+            yield from _usage(side, usage, played.usage[index])
+
+
+def _is_same_seat(claim: SeatClaim | str, seat: Seat) -> bool:
+    if isinstance(claim, str):
+        return claim == seat.name or (bool(seat.provider) and claim == f"{seat.provider} · {seat.name}")
+    details = (claim.model, seat.model), (claim.effort, seat.effort), (claim.agent_type, seat.provider)
+    return claim.name == seat.name and all(None in pair or pair[0] == pair[1] for pair in details)
+
+
+def _seat_in_words(claim: SeatClaim | str, seat: Seat) -> tuple[str, str]:
+    if isinstance(claim, str) or claim.name != seat.name:
+        return repr(claim if isinstance(claim, str) else claim.name), repr(seat.name)
+    return f"{claim.agent_type} {claim.model} {claim.effort}", f"{seat.provider} {seat.model} {seat.effort}"
+
+
+def _usage(side: str, claimed: Usage, true: Usage) -> Iterator[tuple[str, str]]:
+    for key, value in vars(claimed).items():
+        if value is not None and vars(true)[key] not in (None, value):
+            subject = key.replace("_", " ") + ("" if key.startswith(("cost", "api")) else " tokens")
+            message = f"claims {SIDE_NAMES[side]}'s {subject}: {value}, but the record has {vars(true)[key]}"
+            yield ("cost" if key.startswith("cost") else "tokens"), message
+
+
+def _incidents(claims: ResultClaims, played: PlayedGame) -> Iterator[tuple[str, str]]:
+    true = Counter(f"{each.kind} by {'nobody' if each.seat is None else SIDES[each.seat]}" for each in played.incidents)
+    if isinstance(claims.incidents, list):
+        claimed = Counter(f"{each.kind} by {each.side or 'nobody'}" for each in claims.incidents)
+        if claimed != true:
+            yield "incidents", f"claims the incidents {dict(claimed)}, but the record has {dict(true)}"
+    elif claims.incidents != true.total():
+        yield "incidents", f"claims {claims.incidents} incidents, but the record has {true.total()}"

@@ -1,0 +1,75 @@
+"""Reversi behind the `Game` protocol."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from bench.files.jsonio import dump_json
+from bench.games.protocol import Action, Bot, Game, JsonObject, Setup
+from bench.games.results import Check, Seat
+from bench.games.reversi import classic, importing, series
+from bench.games.reversi.board import Board
+from bench.games.reversi.bots import BOTS
+from bench.games.reversi.check import check_record
+from bench.games.reversi.frames import frames_of
+from bench.games.reversi.match import TOOL, ReversiMatch, create_table
+from bench.games.reversi.notation import NAMES
+from bench.games.reversi.record import Record, read_record
+from bench.games.reversi.referee import FOLDER, SUFFIX
+
+_PROMPTS = Path(__file__).with_name("prompts")
+
+
+def _as_bot(choose: Callable[[Board, int], int]) -> Bot:
+    def bot(match: ReversiMatch, seed: int) -> Action:
+        board = match.sheet.board
+        return Action(TOOL, {"move": NAMES[board.size][choose(board, seed)]})
+
+    return bot
+
+
+class Reversi:
+    name = "reversi"
+    title = "Reversi"
+    sides = ("Black", "White")
+    folder = FOLDER
+    index_folder = series.SERIES_FOLDER
+    records_per_worker = 100
+    suffix = SUFFIX
+    bots: Mapping[str, Bot] = {name: _as_bot(choose) for name, choose in BOTS.items()}
+    columns = classic.COLUMNS
+
+    create = staticmethod(create_table)
+    cross_check = staticmethod(series.cross_check)
+    measure = staticmethod(classic.measure)
+    import_from = staticmethod(importing.import_from)
+
+    def starter_files(self) -> Mapping[str, str]:
+        player, confidence = ((_PROMPTS / name).read_text(encoding="utf-8") for name in ("player.md", "confidence.md"))
+        return {
+            f"{FOLDER}/.gitkeep": "",
+            f"{series.SERIES_FOLDER}/.gitkeep": "",
+            "prompts/player.md": player,
+            "prompts/player-confidence.md": player + confidence,
+        }
+
+    def demo_setups(self) -> Sequence[Setup]:
+        greedy, random = Seat("greedy", "bot"), Seat("random", "bot")
+        return [Setup({"size": 8}, seed, seats) for seed in range(10) for seats in ((greedy, random), (random, greedy))]
+
+    def start(self, conditions: JsonObject, seed: int) -> ReversiMatch:
+        return ReversiMatch.start(conditions)
+
+    def check(self, path: Path) -> Check:
+        return check_record(read_record(path))
+
+    def frames(self, path: Path) -> JsonObject:
+        return frames_of(read_record(path))
+
+    def public_form(self, path: Path) -> bytes:
+        return dump_json(read_record(path).model_dump(mode="json", by_alias=True, exclude_unset=True))
+
+    def json_schema(self) -> JsonObject:
+        return Record.model_json_schema()
+
+
+GAME: Game = Reversi()

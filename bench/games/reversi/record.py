@@ -1,0 +1,237 @@
+"""The shape of a record: Reversi Bench's JSON in all its forms, and the keys that Ladder Bench adds.
+
+Fields say what a record claims. `claims.py` compares them with the replay.
+"""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Generic, Literal, NotRequired, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    with_config,
+)
+from pydantic.alias_generators import to_camel
+from typing_extensions import TypedDict
+
+from bench.errors import BadFile
+from bench.files.jsonio import read_json
+from bench.files.shape import describe_errors
+from bench.games.results import Wiring
+from bench.games.reversi.notation import parse_side
+from bench.games.reversi.scoresheet import FORMAT_VERSION, game_of
+
+T = TypeVar("T")
+
+
+def _any_case_side(value: object) -> object:
+    return (parse_side(value) or value.lower()) if isinstance(value, str) else value
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if not 1970 <= moment.year < 9000:
+        raise ValueError("should be a time from 1970 on")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _time_from_text(value: object) -> object:
+    return datetime.fromisoformat(value) if isinstance(value, str) else value
+
+
+Side = Annotated[Literal["B", "W"], BeforeValidator(_any_case_side)]
+Winner = Annotated[Literal["B", "W", "draw"], BeforeValidator(_any_case_side)]
+Time = Annotated[datetime, BeforeValidator(_time_from_text), AfterValidator(_in_utc)]
+Square = Annotated[str, StringConstraints(to_lower=True, strip_whitespace=True, max_length=16)]
+Cell = Annotated[str, StringConstraints(to_upper=True, max_length=16)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+Amount = Annotated[float, Field(ge=0, lt=2**53)]
+_STRICT = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(**_STRICT, alias_generator=to_camel, frozen=True, defer_build=True)
+
+
+class BySide(Shape, Generic[T]):
+    black: T | None = Field(None, alias="B")
+    white: T | None = Field(None, alias="W")
+
+    def pair(self) -> tuple[T | None, T | None]:
+        return self.black, self.white
+
+
+@with_config(_STRICT)
+class Confidence(TypedDict):
+    """The mover's forecast of the game's result, in percent."""
+
+    win: float
+    draw: float
+    loss: float
+
+
+@with_config(_STRICT)
+class Entry(TypedDict):
+    """One move or pass. A dictionary and not a model, because a record has sixty and speed matters."""
+
+    side: Cell
+    move: Square
+    flips: Annotated[list[Square], Field(max_length=64, fail_fast=True)]
+    at: NotRequired[Name | None]
+    ply: NotRequired[int | None]
+    """Counts played moves, not passes."""
+    confidence: NotRequired[Confidence | None]
+
+
+class Player(Shape):
+    """What the spectator board shows while the game is on. It is not the seat."""
+
+    name: str = ""
+    model: str | None = ""
+    say: str | None = ""
+
+
+class SeatClaim(Shape):
+    agent_type: Name | None = None
+    model: Name | None = None
+    effort: Name | None = None
+    display: Name | None = None
+    wiring: Wiring | None = None
+
+    @property
+    def name(self) -> str:
+        return self.display or " · ".join(filter(None, (self.model, self.effort)))
+
+
+class Tokens(Shape):
+    input: Count | None = Field(None, description="Excludes cached input.")
+    cache_read: Count | None = None
+    cache_creation: Count | None = None
+    output: Count | None = Field(None, description="Includes reasoning.")
+    reasoning: Count | None = None
+    api_calls: Count | None = None
+
+
+class Cost(Shape):
+    unit: Name | None = None
+    amount: Amount | None = None
+    api_calls: Count | None = None
+    context_peak: Amount | None = None
+
+
+class IncidentClaim(Shape):
+    side: Side | None = None
+    kind: Annotated[Name, StringConstraints(to_lower=True)]
+    at: Time | None = None
+    detail: str | None = None
+    ply: Count | None = Field(None, description="The entry of the history that was due.")
+    cause: Name | None = Field(None, description="Of a forfeit; `clock` if it is absent.")
+    resumed: bool | None = Field(None, description="The player was started again, so the game went on.")
+
+
+Incidents = Annotated[list[IncidentClaim], Field(max_length=10_000, fail_fast=True)]
+Notes = Annotated[list[str], Field(fail_fast=True)] | str
+
+
+class Protocol(Shape):
+    id: Name | None = None
+    name: Name | None = None
+    confidence_after: Count | None = Field(None, description="How many moves are played with no forecast.")
+
+
+class Clock(Shape):
+    minutes: Annotated[float, Field(gt=0, le=1e6)]
+
+
+class ResultClaims(Shape):
+    """What a summary and an entry of a series index both say about a game."""
+
+    card: Name | None = None
+    winner: Winner | None = None
+    score: BySide[int] | None = None
+    seats: BySide[SeatClaim | Name] | None = None
+    moves: int | None = Field(None, description="Counts passes.")
+    blind: bool | None = None
+    ranked: bool | None = None
+    referee: Name | None = None
+    tokens: BySide[Tokens | Count] | None = Field(None, description="A bare number is output tokens.")
+    cost: BySide[Cost | Amount] | None = None
+    incidents: Incidents | Count | None = None
+    finished_at: Time | None = None
+
+
+class Summary(ResultClaims):
+    game: Name | None = None
+    played_moves: int | None = None
+    passes: int | None = None
+    protocol: Protocol | Name | None = None
+    notes: Notes | None = None
+
+
+class Record(Shape):
+    """A Reversi game. The keys from `id` to `players` may also stand in an object under `match`."""
+
+    summary: Summary | None = None
+    id: Name | None = Field(None, description="Never used: a record is known by its path.")
+    size: Literal[4, 6, 8]
+    title: Name | None = None
+    created_at: Time | None = None
+    updated_at: Time | None = None
+    cells: Annotated[list[Cell], Field(max_length=64, fail_fast=True)]
+    turn: Side | None = None
+    status: Annotated[Literal["playing", "over"], BeforeValidator(_any_case_side)]
+    winner: Winner | None = None
+    thinking: Side | None = None
+    last_move: Entry | None = None
+    history: Annotated[list[Entry], Field(max_length=200, fail_fast=True)]
+    players: BySide[Player] | None = None
+    seats: BySide[SeatClaim | Name] | None = None
+    blind: bool | None = None
+    incidents: Incidents | None = None
+    tokens: BySide[Tokens | Count] | None = Field(None, description="A bare number is output tokens.")
+    cost: BySide[Cost | Amount] | None = None
+    ranked: bool | None = Field(None, description="False keeps the game out of the ratings.")
+    protocol: Protocol | Name | None = None
+    notes: Notes | None = None
+    format_version: int | None = Field(None, description="Absent from Reversi Bench's records.")
+    clock: Clock | None = None
+    seed: int | None = Field(None, description="With it, a bot's moves can be reproduced.")
+    resumable: bool | None = Field(None, description="The runner has not finished this game yet.")
+
+    @property
+    def stated(self) -> Summary:
+        return self.summary or _NO_SUMMARY
+
+    @property
+    def confidence_after(self) -> int | None:
+        return self.protocol.confidence_after if isinstance(self.protocol, Protocol) else None
+
+
+_NO_SUMMARY = Summary.model_construct()
+
+
+def parse_record(document: dict[str, Any], path: object) -> Record:
+    version = document.get("formatVersion")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise BadFile(path, "format", f"format version {version} is from a later release; upgrade Ladder Bench")
+    game = game_of(document)
+    if "history" not in game and "cells" not in game:
+        raise BadFile(path, "schema", "not a Reversi record (it has no `history`); move it out of matches/")
+    # A claim made both outside and inside `match` must not hide behind its twin.
+    for key in ("winner", "status", "size", "cells", "ranked", "seats") if game is not document else ():
+        if key in game and document.get(key, game[key]) != game[key]:
+            raise BadFile(path, "schema", f"`{key}` and `match.{key}` differ; keep the true one")
+    try:
+        return Record.model_validate({**document, **game})
+    except ValidationError as error:
+        raise BadFile(path, "schema", describe_errors(error, {**document, **game})) from None
+
+
+def read_record(path: Path) -> Record:
+    return parse_record(read_json(path), path)

@@ -1,0 +1,158 @@
+"""The referee: one record on disk, changed safely by many processes at once."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from bench.errors import IllegalAction, LadderError
+from bench.files.atomic import FileLock, create_file, make_parent, replace_file
+from bench.files.jsonio import MAX_BYTES, dump_json, read_json
+from bench.files.paths import path_for_id
+from bench.games.reversi import clock
+from bench.games.reversi.scoresheet import CONFIDENCE_PROTOCOL, Scoresheet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+FOLDER = "matches"
+SUFFIX = ".json"
+_POLL_SECONDS = 0.005
+_REREAD_SECONDS = 0.25
+
+
+class Referee:
+    """A game is known by its path. The `id` inside a record is never trusted: archived games say "current"."""
+
+    def __init__(self, root: str | os.PathLike[str], record_id: str) -> None:
+        self.folder = os.path.join(root, FOLDER)
+        self.id = record_id
+        self.path = path_for_id(self.folder, record_id, SUFFIX)
+
+    def new(
+        self,
+        size: int,
+        players: dict[str, tuple[str, str]],
+        confidence_after: int | None = None,
+        clock_minutes: float | None = None,
+    ) -> tuple[Scoresheet, str | None]:
+        """Start a game. Also returns the id under which the game that was there is kept."""
+        sheet = Scoresheet.new(self.id, size, players)
+        if confidence_after is not None:
+            protocol = {"name": CONFIDENCE_PROTOCOL, "confidenceAfter": confidence_after}
+            sheet.document.update(protocol=protocol, ranked=False)
+        if clock_minutes is not None:
+            sheet.document["clock"] = {"minutes": clock_minutes}
+        make_parent(self.path)
+        with FileLock(self.path):
+            kept = self._keep() if os.path.exists(self.path) else None
+            self._save(sheet)
+        return sheet, kept
+
+    def _keep(self) -> str:
+        with open(self.path, "rb") as file:
+            data = file.read()
+        stem = f"kept/{self.id}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
+        kept, copies = stem, 1
+        while True:
+            try:
+                create_file(os.path.join(self.folder, kept + SUFFIX), data)
+            except FileExistsError:
+                copies += 1
+                kept = f"{stem}-{copies}"
+            else:
+                return kept
+
+    def read(self) -> Scoresheet:
+        """The game as it stands, which includes a forfeit if its clock has run out."""
+        sheet = self._load()
+        deadline = sheet.deadline()
+        return self._change(lambda _: None) if deadline is not None and time.time() > deadline else sheet
+
+    def play(self, side: str, text: str, forecast: dict[str, float] | None = None) -> Scoresheet:
+        def move(sheet: Scoresheet) -> None:
+            if not sheet.is_over and sheet.board.turn != side:
+                raise LadderError(f"not your turn (you={side}, turn={sheet.board.turn})")
+            try:
+                sheet.play(text, forecast)
+            except IllegalAction as error:
+                sheet.note(side, "illegal", str(error))
+                raise
+
+        return self._change(move)
+
+    def wait(self, side: str, seconds: float) -> tuple[Scoresheet, bool]:
+        """Block until it is this side's turn or the game is over. Also returns whether time ran out first."""
+        give_up = time.monotonic() + seconds
+
+        def mark_thinking(sheet: Scoresheet) -> None:
+            if not sheet.is_over and sheet.board.turn == side:
+                sheet.game["thinking"] = side
+
+        while True:
+            version = self._version()
+            sheet = self.read()
+            if sheet.is_over:
+                return sheet, False
+            if sheet.board.turn == side:
+                return (sheet if sheet.game.get("thinking") == side else self._change(mark_thinking)), False
+            if time.monotonic() >= give_up:
+                return sheet, True
+            reread = min(give_up, time.monotonic() + _REREAD_SECONDS)
+            while self._version() == version and time.monotonic() < reread:
+                time.sleep(_POLL_SECONDS)
+
+    def set_thinking(self, side: str | None) -> None:
+        self._change(lambda sheet: sheet.game.update(thinking=side))
+
+    def say(self, side: str, text: str) -> None:
+        self._change(lambda sheet: sheet.game["players"][side].update(say=text))
+
+    def name_seats(self, names: tuple[str, str]) -> Scoresheet:
+        def name(sheet: Scoresheet) -> None:
+            if not sheet.is_over:
+                raise LadderError("the match is not over: seats are written after the game")
+            if sheet.document.get("seats") or sheet.document.get("summary"):
+                raise LadderError(f"{self.id} already names its seats; to rename one, add an alias to ladder.toml")
+            sheet.name_seats(self.id, names)
+
+        return self._change(name)
+
+    def _change(self, edit: Callable[[Scoresheet], None]) -> Scoresheet:
+        """Read, edit and write under the lock. A refused edit still saves its incident or a forfeit."""
+        self._require_record()
+        with FileLock(self.path):
+            sheet = self._load()
+            before = repr(sheet.document)
+            sheet.enforce_clock(time.time())
+            try:
+                edit(sheet)
+            except LadderError:
+                if repr(sheet.document) != before:
+                    self._save(sheet)
+                raise
+            self._save(sheet)
+        return sheet
+
+    def _require_record(self) -> None:
+        if not os.path.exists(self.path):
+            raise LadderError(f"match not found: {self.id}")
+
+    def _load(self) -> Scoresheet:
+        self._require_record()
+        return Scoresheet.open(read_json(self.path), self.path)
+
+    def _save(self, sheet: Scoresheet) -> None:
+        sheet.game["updatedAt"] = clock.stamp()
+        data = dump_json(sheet.document)
+        if len(data) > MAX_BYTES:
+            raise LadderError(f"{self.path}: this would take the record over 8 MB; nothing was changed")
+        replace_file(self.path, data)
+
+    def _version(self) -> tuple[int, int, int] | None:
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size

@@ -1,0 +1,29 @@
+"""Where records live. A record's identity is its path under the ladder's root."""
+
+import os
+import secrets
+from datetime import UTC, datetime
+from pathlib import Path
+
+from bench.files.paths import files_under, path_for_id
+from bench.games import all_games
+from bench.games.protocol import Game
+
+
+def record_files(root: Path, game: Game) -> list[str]:
+    return files_under(root / game.folder, game.suffix)
+
+
+def identity(root: Path, file: str | Path) -> str:
+    """The path under the root with forward slashes; a file outside the ladder keeps its whole path."""
+    return str(file).removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+
+
+def game_for(file: Path) -> Game | None:
+    return next((game for game in all_games() if file.name.lower().endswith(game.suffix)), None)
+
+
+def path_for(root: Path, game: Game, record_id: str | None = None) -> Path:
+    """Where a new record goes. With no id it gets an opaque one, which nobody else's game will have."""
+    fresh = f"local/{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+    return Path(path_for_id(root / game.folder, record_id or fresh, game.suffix))
