@@ -1,0 +1,71 @@
+"""`ladder site`, `serve` and `publish`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bench.cli.output import counted, json_option, print_json, warn
+
+if TYPE_CHECKING:
+    from bench.standings import Ladder
+
+
+@click.command()
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: site/ in the ladder.")
+@json_option
+@click.pass_obj
+def site(root: Path, out: Path | None, as_json: bool) -> None:
+    """Build the static site: standings, seats, replays, method and data."""
+    from bench.site import build_site
+
+    ladder = _load(root)
+    built = build_site(ladder, out.expanduser() if out else root / "site")
+    if as_json:
+        failed = [verdict.path for verdict in ladder.verdicts if not verdict.ok]
+        counts = {"files": built.files, "games": built.games, "seats": built.seats}
+        print_json({"ok": True, "out": str(built.out), **counts, "failed": failed})
+    else:
+        click.echo(f"Built {counted(built.games, 'game')} and {counted(built.seats, 'seat')} in {built.out}")
+        click.echo("Look at it with `ladder serve`; put it online with `ladder publish`.")
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.pass_obj
+def serve(root: Path, port: int) -> None:
+    """Preview the site on this computer, and rebuild it when a record changes."""
+    from bench.live import preview
+
+    preview(root, port)
+
+
+@click.command()
+@click.option("--remote", default="origin", show_default=True, help="The git remote to push to.")
+@click.option("--branch", default="gh-pages", show_default=True, help="The branch that holds the site.")
+@click.option("--cname", metavar="DOMAIN", help="A custom domain. Later runs keep it; '' removes it.")
+@click.option("--message", "-m", default="Publish the ladder", show_default=True, help="The commit message.")
+@json_option
+@click.pass_obj
+def publish(root: Path, remote: str, branch: str, cname: str | None, message: str, as_json: bool) -> None:
+    """Build the site and push it to the branch that GitHub Pages serves."""
+    from bench.site import publish_site
+
+    done = publish_site(_load(root), remote=remote, branch=branch, cname=cname, message=message)
+    if as_json:
+        print_json({"ok": True, "remote": remote, "branch": branch, "commit": done.commit, "changed": done.changed})
+    elif done.changed:
+        click.echo(f"Published {done.commit[:10]} to {branch} on {remote}.")
+        click.echo(f"On GitHub, Settings > Pages must deploy from the branch {branch}.")
+    else:
+        click.echo(f"{branch} on {remote} is up to date.")
+
+
+def _load(root: Path) -> "Ladder":
+    from bench.standings import Ladder
+
+    ladder = Ladder.load(root)
+    for verdict in ladder.verdicts:
+        if not verdict.ok:
+            warn(f"{verdict.path} is listed as failed, and not rated: {verdict.errors[0]}")
+    return ladder

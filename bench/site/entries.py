@@ -1,0 +1,74 @@
+"""A verified game, as pages and lists show it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.games import game_named
+from bench.games.protocol import Game, JsonObject
+from bench.games.results import PlayedGame
+from bench.records import Verdict
+from bench.site import addresses
+from bench.standings import Ladder
+
+
+@dataclass(frozen=True)
+class Entry:
+    verdict: Verdict
+    played: PlayedGame
+    game: Game
+    file: Path
+    unrated: str | None
+    """Why the headline ratings leave the game out; None if they count it."""
+
+    @property
+    def label(self) -> str:
+        return addresses.record_label(self.verdict.path)
+
+    @property
+    def page(self) -> str:
+        return addresses.game_page(self.verdict.path)
+
+    @property
+    def download(self) -> str:
+        return addresses.record_file(self.verdict.path)
+
+    @property
+    def winner(self) -> int | None:
+        return self.played.outcome.winner if self.played.outcome else None
+
+    @property
+    def score(self) -> str:
+        return "–".join(map(str, self.played.outcome.scores)) if self.played.outcome else "…"
+
+    @property
+    def result(self) -> str:
+        if self.played.outcome is None:
+            return "Unfinished"
+        if self.winner is None:
+            return "Draw"
+        return f"{self.game.sides[self.winner]} wins" + (" by forfeit" if self.played.outcome.forfeit else "")
+
+    def frames(self) -> JsonObject:
+        return self.game.frames(self.file)
+
+
+def entries_of(ladder: Ladder) -> list[Entry]:
+    """Every record that passes, the newest first."""
+    counted = {verdict.path for verdict in ladder.rated()}
+    entries = [
+        Entry(
+            verdict,
+            played,
+            game_named(played.league.game),
+            ladder.root / verdict.path,
+            None if verdict.path in counted else played.unranked or "this ladder rates trusted games only",
+        )
+        for verdict in ladder.verdicts
+        if (played := verdict.played)
+    ]
+    return sorted(entries, key=_recency, reverse=True)
+
+
+def _recency(entry: Entry) -> tuple[float, str]:
+    moment = entry.played.played_at
+    return moment.timestamp() if moment else float("-inf"), entry.verdict.path

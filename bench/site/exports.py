@@ -1,0 +1,78 @@
+"""The site's data, as JSON for programs and CSV for spreadsheets."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from bench.files.jsonio import dump_json
+from bench.files.text import well_formed
+from bench.games import all_games
+from bench.games.protocol import JsonObject
+from bench.site.addresses import schema_file
+from bench.site.entries import Entry
+from bench.standings import Ladder
+
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+_STANDINGS_COLUMNS = ("league", "player", "rating", "low", "high", "games", "wins", "losses", "draws")
+_GAME_COLUMNS = ("path", "game", "league", "playedAt", "first", "second", "winner")
+
+
+def data_files(ladder: Ladder, entries: Sequence[Entry]) -> dict[str, bytes]:
+    standings = ladder.standings_json()
+    rows = [{"league": league["key"], **row} for league in standings["leagues"] for row in league["standings"]]
+    standings["failed"] = [well_formed(path) for path in standings["failed"]]
+    games = [_game_row(entry) for entry in sorted(entries, key=lambda entry: entry.verdict.path)]
+    return {
+        "data/standings.json": dump_json(standings),
+        "data/standings.csv": as_csv(rows, _STANDINGS_COLUMNS),
+        "data/games.json": dump_json({"games": games}),
+        "data/games.csv": as_csv(games, _GAME_COLUMNS),
+        **{schema_file(game.name): dump_json(game.json_schema()) for game in all_games()},
+    }
+
+
+def as_csv(rows: Sequence[JsonObject], first_columns: Sequence[str]) -> bytes:
+    columns = list(dict.fromkeys([*first_columns, *(key for row in rows for key in row)]))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+    # Without the byte-order mark, Excel garbles the "·" in every seat's name.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str) and (value.lstrip().startswith(_FORMULA_STARTS) or value[:1] in ("\t", "\r")):
+        return "'" + value
+    return value
+
+
+def _game_row(entry: Entry) -> JsonObject:
+    played, outcome = entry.played, entry.played.outcome
+    row: JsonObject = {
+        "path": well_formed(entry.verdict.path),
+        "game": entry.game.name,
+        "league": played.league.key,
+        "playedAt": played.played_at.isoformat() if played.played_at else None,
+        "first": played.seats[0].name,
+        "second": played.seats[1].name,
+        "winner": {0: "first", 1: "second", None: "draw"}[outcome.winner] if outcome else None,
+        "firstScore": outcome.scores[0] if outcome else None,
+        "secondScore": outcome.scores[1] if outcome else None,
+        "forfeit": bool(outcome and outcome.forfeit),
+        "plies": played.plies,
+        "ranked": entry.verdict.rated,
+        "unranked": played.unranked,
+        "trust": entry.verdict.trust,
+        "trusted": entry.verdict.trusted,
+        "blind": played.blind,
+        "series": played.series,
+        "card": played.card,
+        "incidents": len(played.incidents),
+    }
+    for side, usage in zip(("first", "second"), played.usage, strict=True):
+        row |= {side + key.title().replace("_", ""): value for key, value in asdict(usage).items()}
+    return row | {"page": entry.page, "record": entry.download}

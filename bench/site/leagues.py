@@ -1,0 +1,93 @@
+"""What the front page says of a league: its groups, the scale of its bars, and games to watch."""
+
+import heapq
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bench.site.entries import Entry
+from bench.standings import LeagueTable, Row
+
+_FEATURED = 3
+_TICK_STEPS = (10, 20, 50, 100, 200, 250, 500, 1000)
+_MOST_STEPS = 5
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The axis that all of a league's interval bars share."""
+
+    low: int
+    high: int
+
+    @classmethod
+    def around(cls, rows: Sequence[Row]) -> "Scale":
+        return cls(min(row.rating.low for row in rows) - 10, max(row.rating.high for row in rows) + 10)
+
+    def percent(self, rating: int) -> float:
+        return round(100 * (rating - self.low) / (self.high - self.low), 2)
+
+    @property
+    def ticks(self) -> range:
+        span = self.high - self.low
+        step = next((step for step in _TICK_STEPS if span <= step * _MOST_STEPS), _TICK_STEPS[-1])
+        margin = span * 0.04  # A label at the very edge would be cut off.
+        return range(math.ceil((self.low + margin) / step) * step, int(self.high - margin) + 1, step)
+
+
+@dataclass(frozen=True)
+class Group:
+    number: int
+    rows: Sequence[Row]
+
+    @property
+    def main(self) -> list[Row]:
+        return [row for row in self.rows if row.seat.wiring != "no thinking"]
+
+    @property
+    def apart(self) -> list[Row]:
+        return [row for row in self.rows if row.seat.wiring == "no thinking"]
+
+    @property
+    def leader(self) -> Row:
+        return (self.main or self.rows)[0]
+
+    @property
+    def rivals(self) -> int:
+        """How many other seats have an interval that reaches the leader's."""
+        leader = self.leader
+        return sum(row is not leader and row.rating.high >= leader.rating.low for row in self.rows)
+
+    @property
+    def games(self) -> int:
+        return sum(row.rating.games for row in self.rows) // 2
+
+    @property
+    def pairs(self) -> int:
+        return math.comb(len(self.rows), 2)
+
+    @property
+    def separated(self) -> int:
+        """The pairs of seats whose intervals do not overlap."""
+        return sum(row.rating.best_rank - 1 for row in self.rows)
+
+
+@dataclass(frozen=True)
+class LeagueView:
+    table: LeagueTable
+    scale: Scale
+    groups: Sequence[Group]
+    closest: Sequence[Entry]
+
+    @classmethod
+    def of(cls, table: LeagueTable, entries: Sequence[Entry]) -> "LeagueView":
+        games = [entry for entry in entries if entry.played.league == table.league and not entry.unrated]
+        groups = [Group(rows[0].rating.group, rows) for rows in table.groups()]
+        return cls(table, Scale.around(table.rows), groups, heapq.nsmallest(_FEATURED, games, key=_dullness))
+
+
+def _dullness(entry: Entry) -> tuple[bool, int, int]:
+    outcome = entry.played.outcome
+    assert outcome
+    bots = sum(seat.wiring == "bot" for seat in entry.played.seats)
+    return outcome.forfeit, bots, abs(outcome.scores[0] - outcome.scores[1])

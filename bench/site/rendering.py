@@ -1,0 +1,67 @@
+"""The Jinja environment, and how figures are written on a page."""
+
+import shlex
+from datetime import UTC, datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bench.files.paths import files_under
+from bench.files.shipped import shipped
+from bench.site import addresses
+
+CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".csv": "text/csv; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+
+
+def environment() -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(shipped("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "sort_keys": True}
+    jinja.filters.update(
+        counted=_counted,
+        day=_day,
+        figure=_figure,
+        shell=shlex.quote,
+        seat_page=addresses.seat_page,
+        schema_file=addresses.schema_file,
+        numbered=addresses.numbered,
+    )
+    return jinja
+
+
+def static_files() -> dict[str, Path]:
+    """Style sheets, scripts and icons, by their address in the site."""
+    top = shipped("templates")
+    files = map(Path, files_under(top / "static", tuple(CONTENT_TYPES)))
+    return {file.relative_to(top).as_posix(): file for file in files}
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _day(moment: datetime | None) -> str:
+    return moment.astimezone(UTC).date().isoformat() if moment else "–"
+
+
+def _figure(value: float | None, signed: bool = False) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, int):
+        digits = f"{abs(value):,}"
+    else:
+        digits = f"{abs(value):,.{4 if abs(value) < 1 else 2}f}".rstrip("0").rstrip(".")
+    return ("−" if value < 0 else "+" if signed and value > 0 else "") + digits

@@ -1,0 +1,13 @@
+const ACTIONS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last", " ": "play" };
+
+export function bindKeys(actions) {
+  document.addEventListener("keydown", (event) => {
+    const action = ACTIONS[event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // A focused control keeps the keys that it needs for itself.
+    const owners = action === "play" ? "button:not(.move), select, [type=checkbox]" : "select, [type=range]";
+    if (event.target.closest?.(owners)) return;
+    event.preventDefault();
+    actions[action]();
+  });
+}

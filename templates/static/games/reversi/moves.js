@@ -1,0 +1,31 @@
+import { element } from "./dom.js";
+import { SIDES, duration } from "./narration.js";
+
+/** List the moves, as buttons if there is an `onChoose`. Returns a function that marks one ply. */
+export function createMoves(list, moves, onChoose) {
+  const entries = moves.map(({ side, move, seconds }, index) => {
+    const entry = element(onChoose ? "button" : "span", "move");
+    const time = seconds >= 0.5 ? duration(seconds) : "";
+    entry.append(element("small", "", index + 1), element("span", `chip ${side}`), move, element("small", "", time));
+    if (onChoose) {
+      entry.setAttribute("aria-label", `Ply ${index + 1}, ${SIDES[side]} ${move} ${time}`.trim());
+      entry.addEventListener("click", () => onChoose(index + 1));
+    }
+    return entry;
+  });
+  list.replaceChildren();
+  for (const entry of entries) list.appendChild(element("li", "")).append(entry);
+
+  return (ply) => {
+    const nearest = entries[Math.max(ply - 1, 0)];
+    for (const [index, entry] of entries.entries()) {
+      if (index + 1 === ply) entry.setAttribute("aria-current", "step");
+      else entry.removeAttribute("aria-current");
+      // The list is one stop for the Tab key; the arrow keys move within it.
+      if (onChoose) entry.tabIndex = entry === nearest ? 0 : -1;
+    }
+    if (!nearest) return;
+    if (entries.includes(document.activeElement)) nearest.focus({ preventScroll: true });
+    list.scrollTop = nearest.offsetTop - (list.clientHeight - nearest.offsetHeight) / 2;
+  };
+}

@@ -1,0 +1,30 @@
+export const SIDES = { B: "Black", W: "White" };
+
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  return whole < 60 ? `${whole}s` : `${Math.floor(whole / 60)}m ${String(whole % 60).padStart(2, "0")}s`;
+}
+
+/** A frame in words, for the caption and for screen readers. */
+export function narrate(frame, ending) {
+  const next = ending ?? (frame.turn ? `${SIDES[frame.turn]} to move.` : "");
+  return [describeMove(frame), describeForecast(frame), next].filter(Boolean).join(" ");
+}
+
+export function describeEnding({ winner, forfeit }, counts) {
+  if (!winner) return "The record ends here, unfinished.";
+  const score = `${counts.B}–${counts.W}`;
+  if (winner === "draw") return `Draw, ${score}.`;
+  return `${SIDES[winner]} wins${forfeit ? " by forfeit" : ""}, ${score}.`;
+}
+
+function describeMove({ ply, side, move, flips }) {
+  if (!move) return "Starting position.";
+  const action = move === "pass" ? "passes" : `plays ${move} and flips ${flips.length}`;
+  return `Ply ${ply}: ${SIDES[side]} ${action}.`;
+}
+
+function describeForecast({ confidence }) {
+  if (!confidence) return "";
+  return `Its forecast: win ${confidence.win}%, draw ${confidence.draw}%, loss ${confidence.loss}%.`;
+}
