@@ -1,0 +1,56 @@
+import json
+import re
+import subprocess
+from contextlib import contextmanager
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import board_on, chromium, visit
+from tests.support import SCRIPTS, ladder
+
+fetch = build_opener(ProxyHandler({})).open
+
+
+@contextmanager
+def serving(root, *command):
+    arguments = [SCRIPTS / "ladder", "--root", root, *command, "--port", "0"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+def test_the_preview_follows_the_records_and_serves_only_the_site(tmp_path):
+    with serving(tmp_path, "serve") as url:
+        assert b"No rated games" in fetch(url).read()
+        ladder(tmp_path, "reversi", "match", "--black", "greedy", "--white", "random")
+        assert b"1 rated game" in fetch(url).read()
+        with pytest.raises(HTTPError, match="404"):
+            fetch(f"{url}/static/../index.html")
+        second = ladder(tmp_path, "serve", "--port", url.rpartition(":")[2])
+        assert (second.returncode, "is in use" in second.stderr) == (1, True)
+
+
+def test_the_live_board_follows_the_game_and_passes_its_key_on(tmp_path):
+    seats = tmp_path / "seats.json"
+    seats.write_text('{"seats": {"B": {"display": "secret"}}}')
+    ladder(tmp_path, "reversi", "new")
+    with serving(tmp_path, "reversi", "serve", "--seats", seats, "--key", "k") as url:
+        state = json.load(fetch(f"{url}/api/state"))
+        assert state["seats"] is None
+        with fetch(f"{url}/api/events") as events:
+            assert json.loads(events.readline().removeprefix(b"data: ")) == state
+        with chromium() as browser, visit(browser, f"{url}/?key=k") as page:
+            expect(page.locator(".seat").first).to_have_text("secret")
+            ladder(tmp_path, "reversi", "play", "b4", "--as", "B")
+            ladder(tmp_path, "reversi", "say", "B", "<b>hi</b>")
+            expect(page.locator(".say").first).to_have_text("<b>hi</b>")
+            assert board_on(page) == ".B...BB..BW....."
+        (tmp_path / "matches/current.json").unlink()
+        with pytest.raises(HTTPError, match="404") as refusal:
+            fetch(f"{url}/api/state")
+        assert "match not found" in json.load(refusal.value)["error"]
