@@ -1,5 +1,6 @@
 """Build hook: compile the Reversi rules, and put the files that live beside the package into the wheel."""
 
+import compileall
 import shutil
 import sys
 import sysconfig
@@ -19,6 +20,8 @@ class Hook(BuildHookInterface):
         root = Path(self.root)
         library = compile_rules(root / REVERSI)
         if version == "editable":
+            # Installers compile a wheel's modules but not a checkout's, and the referee must start fast.
+            compileall.compile_dir(root / "bench", quiet=1)
             return
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data["pure_python"] = False

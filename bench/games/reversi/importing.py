@@ -60,7 +60,7 @@ def _import_file(file: Path, base: Path, root: Path, options: ImportOptions, req
             return
         document = parse_json(text, file)
         if "games" in document and "standings" not in document:
-            yield _import_index(file, document, root)
+            yield _import_index(file, text, document, root)
         elif required or "history" in game_of(document):
             yield _import_record(file, base, text, document, root, options)
     except UsageError:
@@ -117,7 +117,7 @@ def _store(source: Path, record_id: str, document: dict[str, Any], data: bytes, 
     return Imported(str(source), name, changed=True)
 
 
-def _import_index(file: Path, document: dict[str, Any], root: Path) -> Imported:
+def _import_index(file: Path, text: str, document: dict[str, Any], root: Path) -> Imported:
     """A later copy of a series adds its new entries to the index that is there."""
     parse_index(document, file)
     path = Path(path_for_id(root / SERIES_FOLDER, file.stem, SUFFIX))
@@ -134,8 +134,8 @@ def _import_index(file: Path, document: dict[str, Any], root: Path) -> Imported:
             added = [entry for entry in document["games"] if entry["id"] not in known]
             if not added:
                 return Imported(str(file), name)
-            document = {**present, "games": present["games"] + added}
-        replace_file(path, dump_json(document), durable=False)
+            text = dump_json({**present, "games": present["games"] + added}).decode()
+        replace_file(path, text.encode(), durable=False)
     return Imported(str(file), name, changed=True)
 
 
