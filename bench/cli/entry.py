@@ -43,6 +43,10 @@ def _reversi(root: str | None, arguments: list[str]) -> None:
 
 
 def _click(arguments: list[str]) -> None:
+    import gc
+
+    # Reading thousands of records makes millions of objects and no cycles, so collect less often.
+    gc.set_threshold(100_000)
     from bench.cli.app import app
 
     _write_utf8()

@@ -1,10 +1,23 @@
-"""pydantic's complaints about a file, reworded for the person who has to mend it."""
+"""Files through pydantic: its quick parser, and its complaints reworded for the person who has to mend them."""
 
 import json
+from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
+
+from bench.files.jsonio import MAX_DEPTH, deeper_than, parse_json
 
 _SHOWN = 3
+
+
+def parse_json_quickly(text: str, path: object) -> dict[str, Any]:
+    """As `parse_json`, which is slower but explains a failure better."""
+    try:
+        value = None if deeper_than(text, MAX_DEPTH) else from_json(text, allow_inf_nan=False)
+    except ValueError:
+        value = None
+    return value if isinstance(value, dict) else parse_json(text, path)
 
 
 def describe_errors(error: ValidationError, document: object) -> str:

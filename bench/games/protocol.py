@@ -1,6 +1,6 @@
 """The shape that every game has. Nothing outside `bench.games` knows more of a game than this."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -158,8 +158,8 @@ class Game(Protocol):
     def check(self, path: Path) -> Check:
         """Replay a record, and compare each of its claims. Raises `BadFile` if it cannot be read."""
 
-    def cross_check(self, root: Path, checks: Mapping[str, Check], whole: bool) -> Mapping[str, Check]:
-        """Findings that take more than one file, such as an index's. Keys are paths under `root`.
+    def cross_check(self, root: Path, checks: Iterable[tuple[str, Check]], whole: bool) -> Mapping[str, Check]:
+        """The checks, by path under `root`, with the findings that take more than one file, such as an index's.
 
         `whole` says that `checks` holds every record of the ladder.
         """

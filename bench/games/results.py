@@ -81,7 +81,8 @@ class PlayedGame:
     played_at: datetime | None = None
     usage: tuple[Usage, Usage] = (Usage(), Usage())
     incidents: tuple[Incident, ...] = ()
-    series: str | None = None
+    claimed_id: str | None = None
+    """What the record calls itself. Its path is its true identity."""
     card: str | None = None
     blind: bool | None = None
     notes: tuple[str, ...] = ()
@@ -114,3 +115,9 @@ class Check:
     played: PlayedGame | None = None
     errors: tuple[Finding, ...] = ()
     warnings: tuple[Finding, ...] = ()
+
+
+def series_of(path: str) -> str | None:
+    """A record's series is the first folder that holds it: `s1` for matches/s1/g001.json."""
+    parts = path.split("/")
+    return parts[1] if len(parts) > 2 and parts[0] and ":" not in parts[0] else None

@@ -1,7 +1,8 @@
 """Spread work on many files over the machine's cores."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,16 +13,21 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_on_cores(work: Callable[[Item], Answer], items: Sequence[Item], per_worker: int) -> list[Answer]:
-    """Answers in order. `per_worker` is the fewest items that repay starting a process."""
+@contextmanager
+def map_on_cores(work: Callable[[Item], Answer], items: Sequence[Item], per_worker: int) -> Iterator[Iterator[Answer]]:
+    """Answers in order, as they come. `per_worker` is the fewest items that repay starting a process."""
     workers = min(usable_cores(), len(items) // per_worker, 32)
     if workers < 2:
-        return [work(item) for item in items]
+        yield map(work, items)
+        return
     import multiprocessing
     import threading
     from concurrent.futures import ProcessPoolExecutor
 
     # Forking is far quicker than starting afresh, but is unsafe beside other threads.
     context = None if threading.active_count() == 1 else multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(workers, context) as pool:
-        return list(pool.map(work, items, chunksize=max(1, min(per_worker, len(items) // (4 * workers)))))
+    pool = ProcessPoolExecutor(workers, context)
+    try:
+        yield pool.map(work, items, chunksize=max(1, min(per_worker, len(items) // (4 * workers))))
+    finally:
+        pool.shutdown(cancel_futures=True)

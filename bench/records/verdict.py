@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from bench.games.protocol import JsonObject
-from bench.games.results import Finding, PlayedGame
+from bench.games.results import Finding, PlayedGame, series_of
 
 Trust = Literal["reproduced", "self-reported"]
 
@@ -23,6 +23,10 @@ class Verdict:
     @property
     def ok(self) -> bool:
         return not self.errors
+
+    @property
+    def series(self) -> str | None:
+        return series_of(self.path)
 
     @property
     def rated(self) -> bool:

@@ -11,7 +11,7 @@ from bench.errors import BadFile, UsageError
 from bench.files.paths import files_under
 from bench.games import all_games, game_named
 from bench.games.protocol import Game
-from bench.games.results import Check, Finding, PlayedGame
+from bench.games.results import Check, Finding, PlayedGame, series_of
 from bench.records.parallel import map_on_cores
 from bench.records.store import game_for, identity, record_files
 from bench.records.verdict import Verdict
@@ -61,9 +61,8 @@ def _check_indexes(root: Path, path: Path) -> dict[str, Check]:
 
 
 def _check_files(root: Path, game: Game, files: Sequence[str], whole: bool) -> Mapping[str, Check]:
-    checks = map_on_cores(partial(_check_file, game.name), files, game.records_per_worker)
-    by_path = {identity(root, file): check for file, check in zip(files, checks, strict=True)}
-    return game.cross_check(root, by_path, whole)
+    with map_on_cores(partial(_check_file, game.name), files, game.records_per_worker) as checks:
+        return game.cross_check(root, zip((identity(root, file) for file in files), checks, strict=True), whole)
 
 
 def _check_file(game: str, file: str) -> Check:
@@ -84,7 +83,13 @@ def _failure(code: str, message: str) -> Check:
 def _judge(checks: Mapping[str, Check], config: Config) -> list[Verdict]:
     verdicts = []
     first_with: dict[str, str] = {}
-    for path, check in sorted(checks.items()):
+
+    def precedence(path: str) -> tuple[bool, bool, str]:
+        """Of two copies of a game, the one that counts is the one that was filed with more care."""
+        return series_of(path) not in config.vouched, series_of(path) in (None, "kept"), path
+
+    for path in sorted(checks, key=precedence):
+        check = checks[path]
         if check.errors or check.played is None:
             verdicts.append(Verdict(path, check.errors, check.warnings))
             continue
@@ -92,8 +97,8 @@ def _judge(checks: Mapping[str, Check], config: Config) -> list[Verdict]:
         if played.unranked is None and (original := first_with.setdefault(played.fingerprint, path)) != path:
             played = replace(played, unranked=f"a copy of {original}")
             warnings += (Finding("copy", f"has the moves, seats and times of {original}, so it is rated once"),)
-        verdicts.append(Verdict(path, (), warnings, played, vouched=played.series in config.vouched))
-    return verdicts
+        verdicts.append(Verdict(path, (), warnings, played, vouched=series_of(path) in config.vouched))
+    return sorted(verdicts, key=lambda verdict: verdict.path)
 
 
 def _under_ladder_rules(played: PlayedGame, config: Config) -> PlayedGame:

@@ -69,7 +69,7 @@ def _game_row(entry: Entry) -> JsonObject:
         "trust": entry.verdict.trust,
         "trusted": entry.verdict.trusted,
         "blind": played.blind,
-        "series": played.series,
+        "series": entry.verdict.series,
         "card": played.card,
         "incidents": len(played.incidents),
     }

@@ -90,6 +90,9 @@ def test_say_on_an_archived_game_touches_only_that_game_and_keeps_unknown_keys(c
     call("say", "B", "hello", "--id", "s1/g001")
     assert (tmp_path / "matches/current.json").read_bytes() == live
     assert (read_json(archived)["ownKey"], read_json(archived)["players"]["B"]["say"]) == (1, "hello")
+    assert read_json(archived)["updatedAt"] == ranked(1)["updatedAt"]
+    write_json(tmp_path / "series/s1.json", {"games": [{"id": "s1/g001"}]})
+    assert "its index lists it" in call("new", "--id", "s1/g001")["error"]
 
 
 @pytest.mark.parametrize("damage", [{"history": 3}, {"cells": []}, {"players": None}, {"clock": "x"}, {"size": "8"}])

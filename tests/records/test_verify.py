@@ -82,3 +82,21 @@ def test_a_bad_config_names_the_cause(tmp_path, text, cause):
     (tmp_path / "ladder.toml").write_text(text)
     with pytest.raises(BadFile, match=cause):
         load_config(tmp_path)
+
+
+def test_of_two_copies_the_filed_one_counts(tmp_path):
+    for name in ("current", "kept/a", "s1/g001"):
+        write_json(tmp_path / f"matches/{name}.json", ranked(1))
+    assert [verdict.rated for verdict in verify_ladder(tmp_path, Config())] == [False, False, True]
+
+
+def test_a_bad_index_entry_fails_its_own_game_and_the_others_stay_in_force(tmp_path):
+    records = [ranked(number, f"s1/{number}") for number in range(3)]
+    for number, record in enumerate(records):
+        write_json(tmp_path / f"matches/s1/{number}.json", record)
+    changes = [{"moves": "x"}, {"ranked": False}, {}]
+    write_json(
+        tmp_path / "series/s1.json", {"games": [index_entry(r) | c for r, c in zip(records, changes, strict=True)]}
+    )
+    verdicts = verify_ladder(tmp_path, Config())
+    assert [(each.ok, each.rated) for each in verdicts] == [(False, False), (True, False), (True, True)]

@@ -1,8 +1,10 @@
 """Verify one record: replay it, and say what game it truly holds."""
 
 import hashlib
+import struct
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from operator import methodcaller
 
 from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat, Usage, Wiring
 from bench.games.reversi.board import Board
@@ -12,9 +14,10 @@ from bench.games.reversi.ending import Times, check_times, incidents_of, true_ou
 from bench.games.reversi.leagues import RANKED_SIZE, league_for
 from bench.games.reversi.moves import Replayed, check_forecasts, check_plies, check_position, times_of
 from bench.games.reversi.notation import NAMES, PASS, SIDE_NAMES, SIDES
-from bench.games.reversi.record import BySide, Protocol, Record, SeatClaim
+from bench.games.reversi.record import Protocol, Record, SeatClaim
 
 NO_SEATS = "an exhibition: the record names no seats"
+_FORECAST_OF = methodcaller("get", "confidence")
 _LABELLED_WIRINGS: tuple[Wiring, ...] = ("direct-choice", "no thinking", "api")
 
 
@@ -26,7 +29,7 @@ def check_record(record: Record) -> Check:
     times = times_of(record)
     outcome, ending_errors = true_outcome(record, replayed.board, times)
     time_errors, warnings = check_times(record, times)
-    errors += [*check_position(record, replayed), *ending_errors, *time_errors, *check_forecasts(record)]
+    errors += [*check_position(record, replayed), *ending_errors, *time_errors, *check_forecasts(record, replayed)]
     seats = _seat(record, 0), _seat(record, 1)
     bot_errors = list(_check_bots(record, replayed, seats))
     played = _played(record, replayed, outcome, seats, times, bots_agree=not bot_errors)
@@ -56,18 +59,24 @@ def _played(
         outcome=outcome,
         unranked=_why_unranked(record, None not in seats, confidence, outcome),
         plies=len(replayed.squares),
-        fingerprint=hashlib.sha256(replayed.squares + repr((black.name, white.name, times)).encode()).hexdigest(),
+        fingerprint=_fingerprint(replayed, (black, white), times),
         played_at=datetime.fromtimestamp(last_move, UTC) if last_move else record.updated_at,
         usage=(_usage(record, 0), _usage(record, 1)),
         incidents=tuple(
             Incident(SIDES.index(each.side) if each.side else None, each.kind, each.detail or "", each.ply)
             for each in incidents_of(record)
         ),
+        claimed_id=stated.game,
         card=stated.card,
         blind=stated.blind if record.blind is None else record.blind,
         notes=tuple(notes),
         reproduced=bots_agree and black.wiring == white.wiring == "bot",
     )
+
+
+def _fingerprint(replayed: Replayed, seats: tuple[Seat, Seat], times: Times) -> str:
+    moments = struct.pack(f"<{len(times) - 1}d", *[moment or 0 for moment in times[1:]])
+    return hashlib.sha256(repr((replayed.squares, seats[0].name, seats[1].name)).encode() + moments).hexdigest()
 
 
 def _as_list(notes: list[str] | str) -> list[str]:
@@ -100,8 +109,8 @@ def _unseated(record: Record, index: int) -> Seat:
 
 def _usage(record: Record, index: int) -> Usage:
     stated = record.stated
-    tokens = (record.tokens or stated.tokens or BySide()).pair()[index]
-    return usage_of(tokens, (record.cost or stated.cost or BySide()).pair()[index])
+    tokens, cost = record.tokens or stated.tokens, record.cost or stated.cost
+    return usage_of(tokens.pair()[index] if tokens else None, cost.pair()[index] if cost else None)
 
 
 def _is_confidence_game(record: Record) -> bool:
@@ -112,7 +121,7 @@ def _is_confidence_game(record: Record) -> bool:
     return (
         record.confidence_after is not None
         or "confidence" in " ".join(names).lower()
-        or any(entry.get("confidence") for entry in record.history)
+        or any(map(_FORECAST_OF, record.history))
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from bench.games.results import PlayedGame, Seat, Usage
 from bench.games.reversi.ending import in_words, winner_of
@@ -10,9 +11,16 @@ from bench.games.reversi.record import Cost, ResultClaims, SeatClaim, Tokens
 
 
 def usage_of(tokens: Tokens | int | None, cost: Cost | float | None) -> Usage:
-    counts = vars(tokens) if isinstance(tokens, Tokens) else {"output": tokens}
+    return Usage(**_usage_claims(tokens, cost))
+
+
+def _usage_claims(tokens: Tokens | int | None, cost: Cost | float | None) -> dict[str, Any]:
+    """By the names of `Usage`'s fields."""
+    counts = {"output": tokens} if tokens is None or isinstance(tokens, int) else vars(tokens)
+    if cost is None:
+        return counts
     amount, unit = (cost.amount, cost.unit) if isinstance(cost, Cost) else (cost, None)
-    return Usage(**counts, cost=amount, cost_unit=unit)
+    return {**counts, "cost": amount, "cost_unit": unit}
 
 
 def disagreements(claims: ResultClaims, played: PlayedGame, discs: tuple[int, int]) -> Iterator[tuple[str, str]]:
@@ -26,7 +34,12 @@ def disagreements(claims: ResultClaims, played: PlayedGame, discs: tuple[int, in
     for key, claimed, true in (("blind", claims.blind, played.blind), ("card", claims.card, played.card)):
         if claimed is not None and true is not None and claimed != true:
             yield key, f"claims `{key}` is {claimed}, but the record says {true}"
-    if claims.incidents is not None:
+    if claims.finished_at and played.played_at and (played.played_at - claims.finished_at).total_seconds() > 60:
+        yield (
+            "time",
+            f"claims that it finished at {claims.finished_at:%F %R}, but play went on to {played.played_at:%F %R}",
+        )
+    if claims.incidents is not None and (claims.incidents or played.incidents):
         yield from _incidents(claims, played)
     for index, side in enumerate(SIDES):
         seat = claims.seats.pair()[index] if claims.seats else None
@@ -37,8 +50,8 @@ def disagreements(claims: ResultClaims, played: PlayedGame, discs: tuple[int, in
                 f"claims {SIDE_NAMES[side]} is {claimed_seat}, but the record's seat is {true_seat}",
             )
         tokens = claims.tokens.pair()[index] if claims.tokens else None
-        usage = usage_of(tokens, claims.cost.pair()[index] if claims.cost else None)
-        if usage != played.usage[index]:
+        usage = _usage_claims(tokens, claims.cost.pair()[index] if claims.cost else None)
+        if not usage.items() <= vars(played.usage[index]).items():
             yield from _usage(side, usage, played.usage[index])
 
 
@@ -55,8 +68,8 @@ def _seat_in_words(claim: SeatClaim | str, seat: Seat) -> tuple[str, str]:
     return f"{claim.agent_type} {claim.model} {claim.effort}", f"{seat.provider} {seat.model} {seat.effort}"
 
 
-def _usage(side: str, claimed: Usage, true: Usage) -> Iterator[tuple[str, str]]:
-    for key, value in vars(claimed).items():
+def _usage(side: str, claimed: dict[str, Any], true: Usage) -> Iterator[tuple[str, str]]:
+    for key, value in claimed.items():
         if value is not None and vars(true)[key] not in (None, value):
             subject = key.replace("_", " ") + ("" if key.startswith(("cost", "api")) else " tokens")
             message = f"claims {SIDE_NAMES[side]}'s {subject}: {value}, but the record has {vars(true)[key]}"

@@ -15,7 +15,27 @@ def stamp(seconds: float | None = None) -> str:
 
 
 def seconds_of(text: str) -> float:
+    (seconds,) = seconds_of_each([text])
+    if seconds is None:
+        raise ValueError(f"{text!r} is not a time")
+    return seconds
+
+
+def seconds_of_each(texts: list[str | None]) -> list[float | None]:
+    """None for each that is not a time. One with no zone is in UTC."""
     from datetime import UTC, datetime
 
-    moment = datetime.fromisoformat(text)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    parse = datetime.fromisoformat
+    if "".join([text[-1:] for text in texts if text]) == "Z" * len(texts):  # As the referee writes them.
+        try:
+            return list(map(datetime.timestamp, map(parse, texts)))  # type: ignore[arg-type]
+        except ValueError:
+            pass
+    seconds: list[float | None] = []
+    for text in texts:
+        try:
+            moment = parse(text or "")
+            seconds.append((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+        except (ValueError, OverflowError):
+            seconds.append(None)
+    return seconds

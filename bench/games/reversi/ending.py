@@ -73,6 +73,8 @@ def _check_forfeit(record: Record, forfeit: IncidentClaim, board: Board, times: 
     claim = f"claims that {SIDE_NAMES[forfeit.side]} forfeited"
     if forfeit.ply not in (None, ply):
         yield Finding("forfeit", f"{claim} at ply {forfeit.ply}, but the history stops here", ply)
+    if forfeit.at and times[-1] is not None and forfeit.at.timestamp() < times[-1] - _SLACK_SECONDS:
+        yield Finding("forfeit", f"{claim} at a time before the last move", ply)
     if forfeit.kind == "task-death":
         return
     if forfeit.side != board.turn:
@@ -92,15 +94,16 @@ def check_times(record: Record, times: Times) -> tuple[list[Finding], list[Findi
     """Errors and warnings. A long turn is an error only where the referee was keeping a clock."""
     limit = record.clock.minutes if record.clock else STANDARD_MINUTES
     errors, backwards, overruns = [], [], []
+    longest = 60 * limit + _SLACK_SECONDS
     for ply, (before, after) in enumerate(pairwise(times), start=1):
         if after is None:
             if (text := record.history[ply - 1].get("at")) is not None or record.clock:
-                errors.append(Finding("time", f"`at` is {text!r}, not a time like 2026-08-20T03:44:48Z", ply))
-        elif before is None:
+                errors.append(Finding("time", f"`at` is {text!r:.40}, not a time like 2026-08-20T03:44:48Z", ply))
+        elif before is None or 0 <= after - before <= longest:
             continue
         elif after < before - _SLACK_SECONDS:
             backwards.append(Finding("time", "this move is timed before the one that it follows", ply))
-        elif after - before > 60 * limit + _SLACK_SECONDS:
+        elif after > before:
             overruns.append(((after - before) / 60, ply))
     if record.clock:
         message = "took {:.1f} minutes, but the clock forfeits a side after {:g}"

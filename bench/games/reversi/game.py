@@ -14,7 +14,7 @@ from bench.games.reversi.frames import frames_of
 from bench.games.reversi.match import TOOL, ReversiMatch, create_table
 from bench.games.reversi.notation import NAMES
 from bench.games.reversi.record import Record, read_record
-from bench.games.reversi.referee import FOLDER, SUFFIX
+from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
 
 _PROMPTS = Path(__file__).with_name("prompts")
 
@@ -32,7 +32,7 @@ class Reversi:
     title = "Reversi"
     sides = ("Black", "White")
     folder = FOLDER
-    index_folder = series.SERIES_FOLDER
+    index_folder = SERIES_FOLDER
     records_per_worker = 100
     suffix = SUFFIX
     bots: Mapping[str, Bot] = {name: _as_bot(choose) for name, choose in BOTS.items()}
@@ -47,7 +47,7 @@ class Reversi:
         player, confidence = ((_PROMPTS / name).read_text(encoding="utf-8") for name in ("player.md", "confidence.md"))
         return {
             f"{FOLDER}/.gitkeep": "",
-            f"{series.SERIES_FOLDER}/.gitkeep": "",
+            f"{SERIES_FOLDER}/.gitkeep": "",
             "prompts/player.md": player,
             "prompts/player-confidence.md": player + confidence,
         }

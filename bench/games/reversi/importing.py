@@ -15,9 +15,9 @@ from bench.games.results import Finding
 from bench.games.reversi.check import check_record
 from bench.games.reversi.notation import NAMES, SIDE_NAMES, SIDES
 from bench.games.reversi.record import Record, parse_record
-from bench.games.reversi.referee import FOLDER, SUFFIX
+from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
 from bench.games.reversi.scoresheet import Scoresheet, game_of
-from bench.games.reversi.series import SERIES_FOLDER, parse_index
+from bench.games.reversi.series import parse_index
 from bench.games.reversi.transcript import read_games
 
 _TRANSCRIPT_SUFFIXES = (".txt", ".pgn")

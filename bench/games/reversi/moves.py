@@ -21,6 +21,7 @@ from bench.games.reversi.record import Entry, Record
 from bench.games.reversi.scoresheet import is_forecast
 
 _NO_SQUARE = 255
+_TURNS = [*SIDES] * 100
 _BIT_OF = {size: {name: 1 << square for name, square in squares.items()} for size, squares in SQUARES.items()}
 
 
@@ -50,24 +51,45 @@ class Replayed:
 
 
 def check_plies(record: Record, replayed: Replayed) -> Iterator[Finding]:
-    bit_of = _BIT_OF[record.size]
-    for index, (entry, flips) in enumerate(zip(record.history, replayed.flips, strict=False)):
-        if entry["side"] != SIDES[index & 1] and parse_side(entry["side"]) != SIDES[index & 1]:
-            mover = SIDE_NAMES[SIDES[index & 1]]
-            yield Finding("side", f"claims that {entry['side']} moved, but it was {mover}'s turn", index + 1)
-        claimed = 0
-        for name in entry["flips"]:
-            claimed |= bit_of.get(name, -1)
-        if claimed != flips or len(entry["flips"]) != flips.bit_count():
-            true = flip_names(flips, replayed.squares[index], record.size)
-            message = f"claims that {entry['move']} flips {_listed(entry['flips'])}, but it flips {_listed(true)}"
-            yield Finding("flips", message, index + 1)
+    if not _plies_are_plainly_right(record, replayed):
+        yield from _wrong_plies(record, replayed)
     if not replayed.complete:
         yield refusal(replayed.board, record.history[len(replayed.flips)]["move"], len(replayed.flips) + 1)
 
 
+def _plies_are_plainly_right(record: Record, replayed: Replayed) -> bool:
+    """The common case, quickly. A square named twice would carry in the sum, and so fail the count."""
+    bit_of = _BIT_OF[record.size].__getitem__
+    claimed = [entry["flips"] for entry in record.history]
+    try:
+        return (
+            [sum(map(bit_of, names)) for names in claimed] == replayed.flips
+            and sum(map(len, claimed)) == sum(map(int.bit_count, replayed.flips))
+            and [entry["side"] for entry in record.history] == _TURNS[: len(claimed)]
+        )
+    except KeyError:
+        return False
+
+
+def _wrong_plies(record: Record, replayed: Replayed) -> Iterator[Finding]:
+    for ply, (entry, square, flips) in enumerate(
+        zip(record.history, replayed.squares, replayed.flips, strict=False), start=1
+    ):
+        if parse_side(entry["side"]) != (side := _TURNS[ply - 1]):
+            yield Finding("side", f"claims that {entry['side'][:16]} moved, but it was {SIDE_NAMES[side]}'s turn", ply)
+        claimed, true = _tidy(entry["flips"]), flip_names(flips, square, record.size)
+        if sorted(claimed) != sorted(true):
+            move = NAMES[record.size][square]
+            yield Finding("flips", f"claims that {move} flips {_listed(claimed)}, but it flips {_listed(true)}", ply)
+
+
+def _tidy(names: list[str]) -> list[str]:
+    return [name.strip().lower()[:16] for name in names]
+
+
 def refusal(board: Board, move: str, ply: int) -> Finding:
     mover, legal = SIDE_NAMES[board.turn], _listed(board.legal())
+    (move,) = _tidy([move])
     if parse_square(move, board.size) is None:
         return Finding("invalid-move", f"{move!r} is not a square of this board (legal: {legal})", ply)
     if board.is_over():
@@ -83,11 +105,11 @@ def check_position(record: Record, replayed: Replayed) -> Iterator[Finding]:
     cells = board.cells()
     if len(record.cells) != len(cells):
         yield Finding("board", f"`cells` has {len(record.cells)} squares, but the board has {len(cells)}")
-    elif record.cells != cells:
+    elif record.cells != cells and [cell.upper() for cell in record.cells] != cells:
         wrong = [
-            f"{name} as {claimed} (truly {true})"
+            f"{name} as {claimed[:16]} (truly {true})"
             for name, claimed, true in zip(NAMES[board.size].values(), record.cells, cells, strict=False)
-            if claimed != true
+            if claimed.upper() != true
         ]
         more = f", and {len(wrong) - 4} more" if len(wrong) > 4 else ""
         yield Finding("board", f"the final board claims {', '.join(wrong[:4])}{more}")
@@ -107,13 +129,13 @@ def check_position(record: Record, replayed: Replayed) -> Iterator[Finding]:
             yield Finding("last-move", f"`lastMove` claims {claimed}, but it was {true}", last or None)
 
 
-def check_forecasts(record: Record) -> Iterator[Finding]:
+def check_forecasts(record: Record, replayed: Replayed) -> Iterator[Finding]:
     played, after = 0, record.confidence_after
-    for ply, entry in enumerate(record.history, start=1):
-        placed = entry["move"] != "pass"
+    if after is None and not any("confidence" in entry or "ply" in entry for entry in record.history):
+        return
+    for ply, (entry, square) in enumerate(zip(record.history, replayed.squares, strict=True), start=1):
+        placed = square != PASS
         played += placed
-        if after is None and "confidence" not in entry and "ply" not in entry:
-            continue
         forecast = entry.get("confidence")
         if placed and entry.get("ply") not in (None, played):
             yield Finding("confidence", f"claims to be played move {entry['ply']}, but is move {played}", ply)
@@ -126,19 +148,15 @@ def check_forecasts(record: Record) -> Iterator[Finding]:
 
 def times_of(record: Record) -> list[float | None]:
     """The start, then each entry, in seconds; None where the record gives no time that can be read."""
-    times = [record.created_at.timestamp() if record.created_at else None]
-    for entry in record.history:
-        try:
-            times.append(clock.seconds_of(entry.get("at") or ""))
-        except (ValueError, OverflowError):
-            times.append(None)
-    return times
+    start = record.created_at.timestamp() if record.created_at else None
+    return [start, *clock.seconds_of_each([entry.get("at") for entry in record.history])]
 
 
 def _in_words(entry: Entry | None) -> str:
     if entry is None:
         return "no move"
-    return f"{parse_side(entry['side']) or entry['side']} {entry['move']} flipping {_listed(sorted(entry['flips']))}"
+    move, *flips = _tidy([entry["move"], *entry["flips"]])
+    return f"{parse_side(entry['side']) or entry['side'][:16]} {move} flipping {_listed(sorted(flips))}"
 
 
 def _listed(names: list[str]) -> str:

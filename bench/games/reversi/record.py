@@ -21,8 +21,9 @@ from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from bench.errors import BadFile
-from bench.files.jsonio import read_json
-from bench.files.shape import describe_errors
+from bench.files.jsonio import MAX_BYTES
+from bench.files.shape import describe_errors, parse_json_quickly
+from bench.files.text import read_text
 from bench.games.results import Wiring
 from bench.games.reversi.notation import parse_side
 from bench.games.reversi.scoresheet import FORMAT_VERSION, game_of
@@ -47,8 +48,6 @@ def _time_from_text(value: object) -> object:
 Side = Annotated[Literal["B", "W"], BeforeValidator(_any_case_side)]
 Winner = Annotated[Literal["B", "W", "draw"], BeforeValidator(_any_case_side)]
 Time = Annotated[datetime, BeforeValidator(_time_from_text), AfterValidator(_in_utc)]
-Square = Annotated[str, StringConstraints(to_lower=True, strip_whitespace=True, max_length=16)]
-Cell = Annotated[str, StringConstraints(to_upper=True, max_length=16)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Amount = Annotated[float, Field(ge=0, lt=2**53)]
@@ -80,10 +79,10 @@ class Confidence(TypedDict):
 class Entry(TypedDict):
     """One move or pass. A dictionary and not a model, because a record has sixty and speed matters."""
 
-    side: Cell
-    move: Square
-    flips: Annotated[list[Square], Field(max_length=64, fail_fast=True)]
-    at: NotRequired[Name | None]
+    side: str
+    move: str
+    flips: Annotated[list[str], Field(max_length=64, fail_fast=True)]
+    at: NotRequired[str | None]
     ply: NotRequired[int | None]
     """Counts played moves, not passes."""
     confidence: NotRequired[Confidence | None]
@@ -183,7 +182,7 @@ class Record(Shape):
     title: Name | None = None
     created_at: Time | None = None
     updated_at: Time | None = None
-    cells: Annotated[list[Cell], Field(max_length=64, fail_fast=True)]
+    cells: Annotated[list[str], Field(max_length=64, fail_fast=True)]
     turn: Side | None = None
     status: Annotated[Literal["playing", "over"], BeforeValidator(_any_case_side)]
     winner: Winner | None = None
@@ -224,14 +223,16 @@ def parse_record(document: dict[str, Any], path: object) -> Record:
     if "history" not in game and "cells" not in game:
         raise BadFile(path, "schema", "not a Reversi record (it has no `history`); move it out of matches/")
     # A claim made both outside and inside `match` must not hide behind its twin.
-    for key in ("winner", "status", "size", "cells", "ranked", "seats") if game is not document else ():
-        if key in game and document.get(key, game[key]) != game[key]:
-            raise BadFile(path, "schema", f"`{key}` and `match.{key}` differ; keep the true one")
+    if isinstance(nested := document.get("match"), dict):
+        for key in sorted(nested.keys() & document.keys() - {"id", "title", "players", "createdAt", "updatedAt"}):
+            if document[key] != nested[key]:
+                raise BadFile(path, "schema", f"`{key}` and `match.{key}` differ; keep the true one")
+    flat = {**document, **game}
     try:
-        return Record.model_validate({**document, **game})
+        return Record.model_validate(flat)
     except ValidationError as error:
-        raise BadFile(path, "schema", describe_errors(error, {**document, **game})) from None
+        raise BadFile(path, "schema", describe_errors(error, flat)) from None
 
 
 def read_record(path: Path) -> Record:
-    return parse_record(read_json(path), path)
+    return parse_record(parse_json_quickly(read_text(path, MAX_BYTES), path), path)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 FOLDER = "matches"
+SERIES_FOLDER = "series"
 SUFFIX = ".json"
 _POLL_SECONDS = 0.005
 _REREAD_SECONDS = 0.25
@@ -51,6 +52,8 @@ class Referee:
         return sheet, kept
 
     def _keep(self) -> str:
+        if self._is_indexed():
+            raise LadderError(f"{self.id} is a game of a series, and its index lists it; choose another --id")
         with open(self.path, "rb") as file:
             data = file.read()
         stem = f"kept/{self.id}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
@@ -63,6 +66,11 @@ class Referee:
                 kept = f"{stem}-{copies}"
             else:
                 return kept
+
+    def _is_indexed(self) -> bool:
+        index = os.path.join(os.path.dirname(self.folder), SERIES_FOLDER, self.id.partition("/")[0] + SUFFIX)
+        games = read_json(index).get("games") if os.path.exists(index) else None
+        return isinstance(games, list) and any(isinstance(game, dict) and game.get("id") == self.id for game in games)
 
     def read(self) -> Scoresheet:
         """The game as it stands, which includes a forfeit if its clock has run out."""
@@ -110,11 +118,15 @@ class Referee:
         self._change(lambda sheet: sheet.game["players"][side].update(say=text))
 
     def name_seats(self, names: tuple[str, str]) -> Scoresheet:
+        from bench.games.reversi.bots import BOTS
+
         def name(sheet: Scoresheet) -> None:
             if not sheet.is_over:
                 raise LadderError("the match is not over: seats are written after the game")
             if sheet.document.get("seats") or sheet.document.get("summary"):
                 raise LadderError(f"{self.id} already names its seats; to rename one, add an alias to ladder.toml")
+            if any(name in BOTS or len(name) > 300 for name in names):
+                raise LadderError("a seat's name cannot be a bot's, or over 300 characters; choose another")
             sheet.name_seats(self.id, names)
 
         return self._change(name)
@@ -124,6 +136,8 @@ class Referee:
         self._require_record()
         with FileLock(self.path):
             sheet = self._load()
+            if not sheet.is_over:  # A finished game's times are evidence.
+                sheet.game["updatedAt"] = clock.stamp()
             before = repr(sheet.document)
             sheet.enforce_clock(time.time())
             try:
@@ -144,7 +158,6 @@ class Referee:
         return Scoresheet.open(read_json(self.path), self.path)
 
     def _save(self, sheet: Scoresheet) -> None:
-        sheet.game["updatedAt"] = clock.stamp()
         data = dump_json(sheet.document)
         if len(data) > MAX_BYTES:
             raise LadderError(f"{self.path}: this would take the record over 8 MB; nothing was changed")

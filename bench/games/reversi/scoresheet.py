@@ -131,8 +131,6 @@ class Scoresheet:
     def _forecast_keys(self, forecast: dict[str, float] | None) -> dict[str, Any]:
         measurement = self.measurement()
         if not measurement or not measurement["required"]:
-            if forecast:
-                raise MalformedAction("confidence is not asked for on this move: leave out --win, --draw, --loss")
             return {}
         if not forecast or len(forecast) < len(FORECAST_KEYS):
             raise MalformedAction("confidence is required: add --win N --draw N --loss N, summing to 100")

@@ -1,36 +1,46 @@
 """The series index, `series/<name>.json`: a second account of each game, which must agree with the record."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from bench.errors import BadFile
 from bench.files.jsonio import read_json
 from bench.files.paths import files_under, is_safe_id
 from bench.files.shape import describe_errors
-from bench.games.results import Check, Finding, PlayedGame
+from bench.games.results import Check, Finding, PlayedGame, series_of
 from bench.games.reversi.check import NO_SEATS
 from bench.games.reversi.claims import disagreements
 from bench.games.reversi.record import Name, ResultClaims, Shape
-from bench.games.reversi.referee import FOLDER, SUFFIX
-
-SERIES_FOLDER = "series"
+from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
 
 
 class IndexEntry(ResultClaims):
     id: Name
+    problem: str | None = Field(None, exclude=True, description="Why the rest of the entry cannot be read.")
 
     @property
     def path(self) -> str:
         return f"{FOLDER}/{self.id}{SUFFIX}"
 
 
+def _keep_going(entry: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """One bad entry fails its own game, and leaves the checks on the others in force."""
+    try:
+        return validate(entry)
+    except ValidationError as error:
+        if not isinstance(entry, dict) or not isinstance(entry.get("id"), str):
+            raise
+        return IndexEntry.model_construct(id=entry["id"], problem=describe_errors(error, entry))
+
+
 class SeriesIndex(Shape):
     series: Name | None = None
-    games: Annotated[list[IndexEntry], Field(fail_fast=True)]
+    games: Annotated[list[Annotated[IndexEntry, WrapValidator(_keep_going)]], Field(fail_fast=True)]
 
 
 def parse_index(document: dict[str, Any], path: object) -> SeriesIndex:
@@ -67,36 +77,34 @@ class Indexes:
         return indexes
 
 
-def cross_check(root: Path, checks: Mapping[str, Check], whole: bool) -> dict[str, Check]:
+def cross_check(root: Path, checks: Iterable[tuple[str, Check]], whole: bool) -> dict[str, Check]:
     """A false entry fails its record, since either may be the one that was edited. A missing game fails the index."""
     indexes = Indexes.read(root)
-    result = {path: _in_folder_series(path, check) for path, check in checks.items()}
-    if whole:
-        result |= {name: Check(errors=(finding,)) for name, finding in indexes.unreadable.items()}
+    listings = defaultdict(list)
     for name, index in indexes.readable.items():
         for entry in index.games:
-            if (check := result.get(entry.path)) and check.played and not check.errors:
-                errors = tuple(_check_entry(name, entry, check.played))
-                result[entry.path] = replace(check, played=_as_listed(entry, check.played), errors=errors)
-        missing = [entry for entry in index.games if whole and entry.path not in checks]
-        if missing:
-            message = "lists {0.id}, but {0.path} is not there; restore the record, or remove the entry"
-            result[name] = Check(errors=tuple(Finding("series-missing", message.format(each)) for each in missing))
-        listed = {entry.path for entry in index.games}
-        for path, check in result.items():
-            played = check.played
-            if played and played.series == Path(name).stem and not played.unranked and path not in listed:
-                warning = Finding("series-unlisted", f"is rated, but {name} does not list it")
-                result[path] = replace(check, warnings=(*check.warnings, warning))
+            listings[entry.path].append((name, entry))
+    result = {path: _against_indexes(path, check, listings.get(path, []), indexes) for path, check in checks}
+    if whole:
+        message = "lists {0.id}, but {0.path} is not there; restore the record, or remove the entry"
+        for name, index in indexes.readable.items():
+            if missing := [entry for entry in index.games if entry.path not in result]:
+                result[name] = Check(errors=tuple(Finding("series-missing", message.format(each)) for each in missing))
+        result |= {name: Check(errors=(finding,)) for name, finding in indexes.unreadable.items()}
     return result
 
 
-def _in_folder_series(path: str, check: Check) -> Check:
-    """A game's series is the folder that holds it."""
-    parts = path.split("/")
-    if check.played is None or len(parts) < 3 or parts[0] != FOLDER:
+def _against_indexes(path: str, check: Check, listings: list[tuple[str, IndexEntry]], indexes: Indexes) -> Check:
+    played, errors, warnings = check.played, check.errors, check.warnings
+    if played is None or errors:
         return check
-    return replace(check, played=replace(check.played, series=parts[1]))
+    for name, entry in listings:
+        errors += tuple(_check_entry(name, entry, played))
+        played = _as_listed(entry, played)
+    own_index = f"{SERIES_FOLDER}/{series_of(path)}{SUFFIX}"
+    if not listings and not played.unranked and own_index in indexes.readable:
+        warnings += (Finding("series-unlisted", f"is rated, but {own_index} does not list it"),)
+    return Check(played, errors, warnings)
 
 
 def _as_listed(entry: IndexEntry, played: PlayedGame) -> PlayedGame:
@@ -107,6 +115,13 @@ def _as_listed(entry: IndexEntry, played: PlayedGame) -> PlayedGame:
 
 
 def _check_entry(name: str, entry: IndexEntry, played: PlayedGame) -> Iterator[Finding]:
+    if entry.problem:
+        yield Finding("series-schema", f"its entry in {name}: {entry.problem}")
+        return
+    if played.claimed_id not in (None, entry.id):
+        yield Finding(
+            "summary-game", f"the summary claims to be {played.claimed_id}, but {name} lists it as {entry.id}"
+        )
     if played.outcome is None:
         if entry.winner or entry.score:
             yield Finding("series-winner", f"{name} claims a result, but the game is unfinished")

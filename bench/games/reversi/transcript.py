@@ -11,7 +11,7 @@ from bench.games.reversi.notation import PASS, SIDE_NAMES, squares_in
 
 _TOKEN = re.compile(
     r"(?P<pass>pass|pa|ps|--+|@@)|(?P<square>[a-h][ \t]*[1-8](?!\d))"
-    r"|(?P<skip>\d+[.):]+|[\s,;.|/\"'-])|(?P<bad>\w{1,12}|.)"
+    r"|(?P<skip>\d+[.):]+|\d+(?=\s)|[\s,;.|/\"'-])|(?P<bad>\w{1,12}|.)"
 )
 _COMMENT = re.compile(r"^\s*\[.*\]\s*$|#.*$")
 _RESULT = re.compile(r"(?<![a-z\d])(?<![a-h] )\d{1,2}[-–]\d{1,2}\s*$")

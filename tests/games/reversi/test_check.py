@@ -17,7 +17,7 @@ from tests.games.reversi.records import START, index_entry, played, ranked
 from tests.support import SAMPLES, read_json, write_json
 
 RECORD_CLAIMS = ["summary", "size", "cells", "turn", "status", "winner", "lastMove", "history", "blind"]
-NOT_CLAIMS = {"at", "game", "card", "id", "finishedAt"}
+NOT_CLAIMS = {"at", "card"}
 
 
 def check(document):
@@ -85,7 +85,7 @@ def test_the_unchanged_record_and_index_pass(tmp_path):
 def test_every_claim_of_a_real_record_is_checked(season):
     original = read_json(season / "matches/s1/g005.json")
     places = [place for key in RECORD_CLAIMS for place in claims_in(original[key], (key,))]
-    places = [place for place in places if not {"referee", "notes"} & set(place)]
+    places = [place for place in places if not {"referee", "notes", "game"} & set(place)]
     assert len(places) > 400
     for place in places:
         record = copy.deepcopy(original)
