@@ -68,9 +68,8 @@ def _pick(path: Path, name: str | None) -> _Section:
 
 def _installed(name: str) -> _Section:
     sections = [section for path in files_under(folder_of(BANLISTS), ".conf") for section in _sections(Path(path))]
-    # A leading zero in a file's name only sorts it first in EDOPro's menu.
     chosen = [section for section in sections if _key(section.name) == _key(name)] or [
-        section for section in sections if _key(_stem(section.path)).lstrip("0") == _key(name).lstrip("0")
+        section for section in sections if _key(name) in _file_keys(section.path)
     ]
     if len(chosen) == 1:
         return chosen[0]
@@ -103,6 +102,11 @@ def _parse(section: _Section) -> Banlist:
     if problems:
         raise BadFile(section.path, "banlist", listed(problems))
     return Banlist(section.name, limits, whitelist)
+
+
+def _file_keys(path: Path) -> set[str]:
+    # A leading zero only sorts a list first in EDOPro's menu.
+    return {_key(name) for name in (path.name, _stem(path), _stem(path).lstrip("0"))}
 
 
 def _stem(path: Path) -> str:

@@ -113,7 +113,7 @@ class PackedPool:
         return self._counters.get(kind)
 
     def is_intact(self) -> bool:
-        """Hashes the whole file again, which takes about a second."""
+        """Hashes the whole file again, so it is too slow for the start of a duel."""
         fresh = PackedPool(self._path)
         try:
             return identity_of(fresh.cards(), fresh.scripts()) == self.identity
@@ -134,7 +134,8 @@ class PackedPool:
     def _decode(self, data: bytes) -> Card:
         try:
             fields = dict(zip(_FIELDS, json.loads(data), strict=True))
-            return Card(**fields | {key: tuple(fields[key]) for key in ("setcodes", "strings")})
+            fields.update(setcodes=tuple(fields["setcodes"]), strings=tuple(fields["strings"]))
+            return Card(**fields)
         except (ValueError, TypeError) as error:
             raise self._damaged(error) from None
 
