@@ -57,7 +57,7 @@ def card_or_blank(pool: Pool, code: int) -> Card:
 
 
 def requested_script(pool: Pool, name: bytes) -> bytes | None:
-    return pool.script(name.decode(errors="replace").rpartition("/")[2])
+    return pool.script(name.decode(errors="replace"))
 
 
 def load_prelude(pool: Pool, load: Callable[[str, bytes], None]) -> None:

@@ -18,7 +18,7 @@ from bench.games.ygo.core.compiled import engine
 from bench.games.ygo.errors import EngineFault
 
 MEMORY_BYTES = 128 << 20
-FUEL = 4_000_000_000
+FUEL = 10_000_000_000
 """For one step: about one unit for each wasm instruction."""
 _CALLBACK_FUEL = 40_000
 """About what the same time costs inside wasm, so that a loop of callbacks ends as soon as any other."""

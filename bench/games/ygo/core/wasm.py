@@ -215,7 +215,8 @@ def new_duel(wasm: Path, pool: Pool, options: CoreOptions) -> WasmCore:
     key = (pool.identity, tuple(pool.prelude), rules)
     with _preparing:
         program = _program(wasm)
-        opening = _openings[key] = _openings.pop(key, None) or _make_opening(program, pool, rules)
+        opening = _openings.pop(key) if key in _openings else _make_opening(program, pool, rules)
+        _openings[key] = opening  # Last, as the most recently used.
         if len(_openings) > _OPENINGS_KEPT:
             del _openings[next(iter(_openings))]
     return WasmCore(program, pool, opening, seeds)
