@@ -48,6 +48,13 @@ class Entry:
             return "Draw"
         return f"{self.game.sides[self.winner]} wins" + (" by forfeit" if self.played.outcome.forfeit else "")
 
+    @property
+    def caveat(self) -> str | None:
+        """Why the game does not count, where `result` does not say it all."""
+        if self.unrated is None or self.unrated.casefold() == self.result.casefold():
+            return None
+        return f"Unranked: {self.unrated}"
+
     def frames(self) -> JsonObject:
         return self.game.frames(self.file)
 

@@ -1,6 +1,5 @@
 """What the front page says of a league: its groups, the scale of its bars, and games to watch."""
 
-import heapq
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -83,11 +82,23 @@ class LeagueView:
     def of(cls, table: LeagueTable, entries: Sequence[Entry]) -> "LeagueView":
         games = [entry for entry in entries if entry.played.league == table.league and not entry.unrated]
         groups = [Group(rows[0].rating.group, rows) for rows in table.groups()]
-        return cls(table, Scale.around(table.rows), groups, heapq.nsmallest(_FEATURED, games, key=_dullness))
+        return cls(table, Scale.around(table.rows), groups, _featured(games))
 
 
-def _dullness(entry: Entry) -> tuple[bool, int, int]:
+def _featured(games: Sequence[Entry]) -> list[Entry]:
+    """The closest games, with a second game of any pair of seats only if there are too few pairs."""
+    ranked = sorted(games, key=_dullness)
+    best_of_pair: dict[frozenset[str], Entry] = {}
+    for entry in ranked:
+        best_of_pair.setdefault(frozenset(seat.name for seat in entry.played.seats), entry)
+    chosen = list(best_of_pair.values())[:_FEATURED]
+    return (chosen + [entry for entry in ranked[:_FEATURED] if entry not in chosen])[:_FEATURED]
+
+
+def _dullness(entry: Entry) -> tuple[bool, int, bool, int]:
     outcome = entry.played.outcome
     assert outcome
     bots = sum(seat.wiring == "bot" for seat in entry.played.seats)
-    return outcome.forfeit, bots, abs(outcome.scores[0] - outcome.scores[1])
+    # A loser with points left can be level on points without the game being close, as after running out of cards.
+    off_the_score = outcome.winner is not None and outcome.scores[outcome.winner] <= outcome.scores[1 - outcome.winner]
+    return outcome.forfeit, bots, off_the_score, abs(outcome.scores[0] - outcome.scores[1])

@@ -28,11 +28,9 @@ class Standing:
 
 
 @dataclass
-class SeatView:
-    seat: Seat
-    standings: dict[str, Standing] = field(default_factory=dict)
-    """By the league's key."""
-    entries: list[Entry] = field(default_factory=list)
+class Consumption:
+    """What a seat used in one kind of game. A mean across kinds would describe none of them."""
+
     usage: list[Usage] = field(default_factory=list)
     incidents: int = 0
 
@@ -50,12 +48,23 @@ class SeatView:
                 by_unit[usage.cost_unit or ""].append(usage.cost)
         return by_unit
 
+
+@dataclass
+class SeatView:
+    seat: Seat
+    standings: dict[str, Standing] = field(default_factory=dict)
+    """By the league's key."""
+    entries: list[Entry] = field(default_factory=list)
+    consumption: dict[str, Consumption] = field(default_factory=lambda: defaultdict(Consumption))
+    """By the game's title."""
+
     def add(self, entry: Entry, side: int) -> None:
         played = entry.played
         if not self.entries or self.entries[-1] is not entry:
             self.entries.append(entry)
-        self.usage.append(played.usage[side])
-        self.incidents += sum(incident.seat == side for incident in played.incidents)
+        used = self.consumption[entry.game.title]
+        used.usage.append(played.usage[side])
+        used.incidents += sum(incident.seat == side for incident in played.incidents)
         if not entry.unrated:
             meetings = self.standings[played.league.key].opponents[played.seats[1 - side].name]
             meetings.wins += entry.winner == side

@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element } from "../../viewer/dom.js";
 import { SIDES } from "./narration.js";
 
 /** Fill `root` with squares, and return a function that draws a frame on them. Rank 1 is the bottom row. */

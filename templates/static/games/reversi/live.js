@@ -1,5 +1,5 @@
 import { createBoard } from "./board.js";
-import { setText } from "./dom.js";
+import { setText } from "../../viewer/dom.js";
 import { createMoves } from "./moves.js";
 import { SIDES, describeEnding, duration, narrate } from "./narration.js";
 import { drawPlayers } from "./players.js";

@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element } from "../../viewer/dom.js";
 import { SIDES, duration } from "./narration.js";
 
 /** List the moves, as buttons if there is an `onChoose`. Returns a function that marks one ply. */

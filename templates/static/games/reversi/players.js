@@ -1,4 +1,4 @@
-import { setText } from "./dom.js";
+import { setText } from "../../viewer/dom.js";
 
 export function drawPlayers(root, { counts, turn }) {
   for (const player of root.querySelectorAll("[data-player]")) {

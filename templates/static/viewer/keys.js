@@ -4,8 +4,9 @@ export function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const action = ACTIONS[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (document.querySelector("dialog[open]")) return;
     // A focused control keeps the keys that it needs for itself.
-    const owners = action === "play" ? "button:not(.move), select, [type=checkbox]" : "select, [type=range]";
+    const owners = action === "play" ? "button:not(.move), select, summary, [type=checkbox]" : "select, [type=range]";
     if (event.target.closest?.(owners)) return;
     event.preventDefault();
     actions[action]();

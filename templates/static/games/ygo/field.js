@@ -1,0 +1,104 @@
+import { button, element, holding } from "../../viewer/dom.js";
+import { face } from "./card.js";
+import { PLAYERS } from "./positions.js";
+
+// Rows and columns are Player 1's. Player 2's are the same, turned half a circle.
+const PILES = [
+  { key: "banished", count: "banished_count", label: "Banished", row: 3, column: 7 },
+  { key: "graveyard", count: "grave_count", label: "Graveyard", row: 4, column: 7 },
+  { key: "deck", count: "deck_count", label: "Deck", row: 5, column: 7, closed: true },
+  { key: "extra_deck", count: "extra_deck_count", label: "Extra Deck", row: 5, column: 1, closed: true },
+];
+const FIVE = [0, 1, 2, 3, 4];
+const ZONES = [
+  { key: "field_zone", label: "Field", row: 4, column: 1 },
+  ...FIVE.map((index) => ({ key: "monster_zone", index, label: "Monster", row: 4, column: index + 2 })),
+  ...FIVE.map((index) => ({ key: "spell_trap_zone", index, label: "Spell/Trap", row: 5, column: index + 2 })),
+];
+
+export function cardButton(cards, card, place, inspect) {
+  const printed = cards[card.code];
+  const node = holding(button("piece", "", () => inspect(place, [card])), face(printed, card));
+  node.dataset.code = card.code;
+  node.title = printed.name;
+  node.setAttribute("aria-label", [printed.name, card.position, place].filter(Boolean).join(", "));
+  return node;
+}
+
+/** Fill `node` from `build` only when `state` has changed, so that the focus and still cards stay put. */
+export function redraw(node, state, stepped, build) {
+  const signature = JSON.stringify(state);
+  const changed = node.signature !== signature;
+  node.classList.toggle("changed", changed && stepped);
+  node.signature = signature;
+  if (changed) node.replaceChildren(...build().filter(Boolean));
+}
+
+/** Lay out both players' zones. Returns a function that draws a frame in them. */
+export function createField(field, cards, inspect) {
+  function square(seat, { key, label, row, column }) {
+    const node = field.appendChild(element("div", "zone"));
+    node.style.gridArea = seat ? `${6 - row} / ${8 - column}` : `${row} / ${column}`;
+    Object.assign(node.dataset, { zone: key, label });
+    own(node, seat);
+    return node;
+  }
+
+  function drawCard(node, seat, card, name, stepped) {
+    own(node, seat);
+    redraw(node, [seat, card], stepped, () => [card && cardButton(cards, card, `${PLAYERS[seat]}’s ${name}`, inspect)]);
+  }
+
+  function zone(seat, about) {
+    const node = square(seat, about);
+    const name = `${about.label} Zone ${about.index + 1 || ""}`.trim();
+    if (about.key === "spell_trap_zone" && about.index % 4 === 0) node.dataset.label += "\n◆";
+    return (sides, stepped) => {
+      const held = sides[seat][about.key];
+      drawCard(node, seat, about.index === undefined ? held : held[about.index], name, stepped);
+    };
+  }
+
+  function sharedZone(index, column) {
+    const node = square(null, { key: "monster_zone", label: "Extra Monster", row: 3, column });
+    return (sides, stepped) => {
+      const held = [sides[0].monster_zone[index], sides[1].monster_zone[11 - index]];
+      const seat = held[0] ? 0 : held[1] ? 1 : null;
+      drawCard(node, seat, held[seat], "Extra Monster Zone", stepped);
+    };
+  }
+
+  function pile(seat, about) {
+    const node = square(seat, about);
+    const title = `${PLAYERS[seat]}: ${about.label}`;
+    return (sides, stepped) => {
+      const [count, held] = [sides[seat][about.count], sides[seat][about.key] ?? []];
+      redraw(node, [count, held], stepped, () => {
+        if (!count) return [];
+        const stack = held.length
+          ? button("piece pile", "", () => inspect(`${title}, top card first`, [...held].reverse()))
+          : element("span", "piece pile");
+        if (held.length) stack.setAttribute("aria-label", `${title}, ${count}`);
+        const top = about.closed ? element("span", "face back") : face(cards[held.at(-1).code], held.at(-1));
+        const tally = holding(element("span", "tally"), element("small", "", about.label), element("b", "", count));
+        return [holding(stack, top, tally)];
+      });
+    };
+  }
+
+  const half = (seat) => [...ZONES.map((about) => zone(seat, about)), ...PILES.map((about) => pile(seat, about))];
+  const painters = [...half(1), sharedZone(5, 3), sharedZone(6, 5), ...half(0)];
+  return ({ sides, chain }, stepped) => {
+    for (const paint of painters) paint(sides, stepped);
+    for (const node of field.querySelectorAll(".piece[data-code]")) {
+      const { seat } = node.parentNode.dataset;
+      const linked = chain.some((link) => `${link.code}` === node.dataset.code && `${link.player}` === seat);
+      node.classList.toggle("chained", linked && !node.querySelector(".down"));
+    }
+  };
+}
+
+function own(node, seat) {
+  node.dataset.seat = seat ?? "";
+  for (const owner of [0, 1]) node.classList.toggle(`p${owner}`, seat === owner);
+}
