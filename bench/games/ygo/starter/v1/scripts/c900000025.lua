@@ -1,0 +1,4 @@
+-- Fenlight Ferryman
+define {
+  toll(0, pay(400)),
+}

@@ -1,0 +1,4 @@
+-- Fenlight Confluence
+define {
+  activation { 0, does = { fusion_summon } },
+}
