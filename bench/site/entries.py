@@ -53,7 +53,7 @@ class Entry:
         """Why the game does not count, where `result` does not say it all."""
         if self.unrated is None or self.unrated.casefold() == self.result.casefold():
             return None
-        return f"Unranked: {self.unrated}"
+        return f"Unranked: {self.unrated.removeprefix('unfinished: ')}"
 
     def frames(self) -> JsonObject:
         return self.game.frames(self.file)

@@ -1,9 +1,8 @@
 import { cardButton, redraw } from "./field.js";
-import { PLAYERS, highestLife } from "./positions.js";
+import { PLAYERS } from "./positions.js";
 
 /** Returns a function that draws both players' life points and hands at a ply. */
 export function createDuelists(root, frames, cards, inspect) {
-  const full = highestLife(frames);
   return (ply) => {
     for (const [seat, { lp, hand }] of frames[ply].sides.entries()) {
       const node = root.querySelector(`.duelist.p${seat}`);
@@ -14,7 +13,7 @@ export function createDuelists(root, frames, cards, inspect) {
       part(".lp").textContent = lp;
       part(".change").textContent = change ? `${change > 0 ? "+" : "−"}${Math.abs(change)}` : "";
       part(".change").className = `change ${change > 0 ? "good" : "bad"}`;
-      part(".meter i").style.width = `${(100 * Math.max(lp, 0)) / full}%`;
+      part(".meter i").style.width = `${(100 * Math.max(lp, 0)) / frames[0].sides[seat].lp}%`;
       part(".hand").setAttribute("aria-label", `${place}, ${hand.length}`);
       redraw(part(".hand"), hand, false, () => hand.map(({ code }) => cardButton(cards, { code }, place, inspect)));
     }

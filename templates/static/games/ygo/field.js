@@ -51,7 +51,7 @@ export function createField(field, cards, inspect) {
 
   function zone(seat, about) {
     const node = square(seat, about);
-    const name = `${about.label} Zone ${about.index + 1 || ""}`.trim();
+    const name = `${about.label} Zone ${about.index ?? ""}`.trim();
     if (about.key === "spell_trap_zone" && about.index % 4 === 0) node.dataset.label += "\n◆";
     return (sides, stepped) => {
       const held = sides[seat][about.key];

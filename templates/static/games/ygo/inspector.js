@@ -15,7 +15,7 @@ export function createInspector(dialog, cards, onOpen) {
       return `${label} ${now}${now === printed[key] ? "" : ` (printed ${printed[key]})`}`;
     });
     const states = [
-      card.position,
+      card.position?.replace(/attack|defense/, "$& position"),
       card.negated && "effects negated",
       printed.arrows && `arrows: ${printed.arrows.join(", ")}`,
       ...Object.entries(card.counters ?? {}).map(([name, count]) => `${name} × ${count}`),
