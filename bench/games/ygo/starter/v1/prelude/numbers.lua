@@ -39,14 +39,14 @@ RESET_WHEN_GONE = 0x1fe1000 -- the card leaves the field, or is turned face-down
 RESET_AT_TURN_END = 0x40000200
 
 OPCODE_NOT, OPCODE_ISTYPE = 0x4000000700000000, 0x4000010200000000
-PLAYER_NONE, COIN_HEADS = 2, 1
+PLAYER_NONE, COIN_HEADS, DECK_SHUFFLE = 2, 1, 2
 
 HINT_SELECTMSG = 3
 ASK = {
   tribute = 500, discard = 501, destroy = 502, banish = 503, return_to_hand = 505, add_to_hand = 506,
   special_summon = 509, fusion_material = 511, synchro_material = 512, xyz_material = 513, detach = 519,
   change_position = 528, link_material = 533, target = 551, option = 555, attribute = 562, race = 563,
-  card_name = 564, level = 567, disable_zone = 570, counter = 572,
+  card_name = 564, level = 567, return_to_deck = 507, disable_zone = 570, counter = 572,
 }
 
 -- These match cards.toml. Bit 0x1000 of a counter lets any face-up card hold it.

@@ -86,6 +86,11 @@ add_to_hand = {
   end,
 }
 
+shuffle_into_deck = {
+  hint = ASK.return_to_deck, able = function(card) return card:IsAbleToDeck() end,
+  apply = function(cards, x) return Duel.SendtoDeck(cards, nil, DECK_SHUFFLE, x.reason) > 0 end,
+}
+
 turn_face_down = {
   hint = ASK.change_position, able = function(card) return card:IsFaceup() and card:IsCanTurnSet() end,
   apply = function(cards) return Duel.ChangePosition(cards, POS_FACEDOWN_DEFENSE) > 0 end,

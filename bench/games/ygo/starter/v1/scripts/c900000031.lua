@@ -1,4 +1,4 @@
 -- Fenlight Confluence
 define {
-  activation { 0, does = { fusion_summon } },
+  activation { 0, does = { fusion_summon, draw(1) } },
 }

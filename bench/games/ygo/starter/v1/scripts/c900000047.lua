@@ -1,5 +1,5 @@
 -- Kitefair Big Top
 define {
   activation { 0, limit = PER_NAME, does = { step(still_here), optionally(1, search(named(KITEFAIR), monster)) } },
-  aura { of = named(KITEFAIR), attack = 200 },
+  aura { of = named(KITEFAIR), attack = 100 },
 }
