@@ -11,7 +11,7 @@ from typing import Any
 from cffi import FFI
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SHIPPED = ["templates", "METHOD.md"]
+SHIPPED = ["templates", "vendor", "METHOD.md"]
 REVERSI = Path("bench/games/reversi")
 
 

@@ -19,6 +19,11 @@ def reversi_bench() -> None:
     _reversi(root, arguments or ["help"])
 
 
+def ygo_bench() -> None:
+    root, arguments = _split_root(sys.argv[1:])
+    _click([*(["--root", root] if root else []), "ygo", *arguments])
+
+
 def _split_root(arguments: list[str]) -> tuple[str | None, list[str]]:
     if len(arguments) > 1 and arguments[0] == "--root":
         return arguments[1], arguments[2:]

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bench.cli.output import counted, json_option, one_line, print_json
+from bench.cli.output import counted, json_option, one_line, print_json, warn
 from bench.cli.reports import print_standings, print_verdicts, warn_of_failures
-from bench.errors import UsageError
+from bench.errors import LadderError, UsageError
 
 if TYPE_CHECKING:
     from bench.config import Fit
@@ -131,7 +131,11 @@ def demo(root: Path, out: Path | None, serve: bool, port: int) -> None:
     folder = Path(os.path.abspath(out or root / "demo"))
     init_ladder(folder)
     for game in all_games():
-        click.echo(f"{game.title}: played {counted(len(list(play_demo_games(folder, game))), 'new game')}")
+        try:
+            played = list(play_demo_games(folder, game, click.echo))
+            click.echo(f"{game.title}: played {counted(len(played), 'new game')}")
+        except LadderError as error:  # One game's missing tool must not stop the others.
+            warn(f"{game.title} is left out: {error}")
     ladder = Ladder.load(folder)
     print_verdicts(ladder.verdicts)
     print_standings(ladder.tables())

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 REGISTRY = {
     "reversi": "bench.games.reversi.game",
+    "ygo": "bench.games.ygo.game",
 }
 
 

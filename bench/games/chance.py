@@ -1,5 +1,9 @@
 """Random numbers that are the same on every machine and in every Python version, unlike `random`'s."""
 
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
 _MASK = (1 << 64) - 1
 
 
@@ -12,3 +16,20 @@ def draw(*keys: int) -> int:
         state = (state ^ state >> 27) * 0x94D049BB133111EB & _MASK
         state ^= state >> 31
     return state
+
+
+class Dice:
+    """A stream of draws from the keys."""
+
+    def __init__(self, *keys: int) -> None:
+        self._state = draw(*keys)
+
+    def below(self, limit: int) -> int:
+        self._state = draw(self._state)
+        return self._state % limit
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+        return sorted(items, key=lambda _: self.below(_MASK))

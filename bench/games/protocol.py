@@ -1,6 +1,6 @@
 """The shape that every game has. Nothing outside `bench.games` knows more of a game than this."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,7 +57,7 @@ class Table(Protocol):
     @property
     def match(self) -> Match: ...
 
-    def play(self, action: Action) -> None:
+    def play(self, action: Action, seconds: float | None = None) -> None:
         """Submit the action and record it, or raise `RejectedAction`."""
 
     def note(self, incident: Incident) -> None: ...
@@ -66,7 +66,7 @@ class Table(Protocol):
 
 
 class Bot(Protocol):
-    def __call__(self, match: Any, seed: int) -> Action:
+    def __call__(self, match: Any, seed: int, /) -> Action:
         """Answer the pending decision of its own game's `Match`. The same match and seed give the same answer."""
 
 
@@ -147,8 +147,8 @@ class Game(Protocol):
     def starter_files(self) -> Mapping[str, str]:
         """What `ladder init` writes for this game: text by path."""
 
-    def demo_setups(self) -> Sequence[Setup]:
-        """The bot games of `ladder demo`."""
+    def demo_setups(self, progress: Callable[[str], None]) -> Sequence[Setup]:
+        """The bot games of `ladder demo`, after installing whatever they need."""
 
     def start(self, conditions: JsonObject, seed: int) -> Match: ...
 

@@ -3,6 +3,7 @@
 A pair is always in seat order: seat 0 moves first.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -121,3 +122,11 @@ def series_of(path: str) -> str | None:
     """A record's series is the first folder that holds it: `s1` for matches/s1/g001.json."""
     parts = path.split("/")
     return parts[1] if len(parts) > 2 and parts[0] and ":" not in parts[0] else None
+
+
+def wiring_by_name(name: str, bots: Container[str], claimed: Wiring) -> Wiring:
+    """The name decides, because games are pooled by name: whoever plays as a bot is held to its moves."""
+    if name in bots:
+        return "bot"
+    labelled: tuple[Wiring, ...] = ("direct-choice", "no thinking", "api")
+    return next((wiring for wiring in labelled if wiring in name.split(" · ")[1:]), claimed)

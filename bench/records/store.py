@@ -23,7 +23,11 @@ def game_for(file: Path) -> Game | None:
     return next((game for game in all_games() if file.name.lower().endswith(game.suffix)), None)
 
 
+def fresh_name() -> str:
+    """Opaque, and one that nobody else's game will have."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+
+
 def path_for(root: Path, game: Game, record_id: str | None = None) -> Path:
-    """Where a new record goes. With no id it gets an opaque one, which nobody else's game will have."""
-    fresh = f"local/{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    return Path(path_for_id(root / game.folder, record_id or fresh, game.suffix))
+    """Where a new record goes."""
+    return Path(path_for_id(root / game.folder, record_id or f"local/{fresh_name()}", game.suffix))

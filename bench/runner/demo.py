@@ -1,6 +1,6 @@
 """The games of `ladder demo`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.games.protocol import Game
@@ -9,9 +9,9 @@ from bench.records.store import path_for
 from bench.runner.loop import GameReport, play_game
 
 
-def play_demo_games(root: Path, game: Game) -> Iterator[GameReport]:
+def play_demo_games(root: Path, game: Game, progress: Callable[[str], None]) -> Iterator[GameReport]:
     """Play those that an earlier demo in this folder has not."""
-    for number, setup in enumerate(game.demo_setups(), start=1):
+    for number, setup in enumerate(game.demo_setups(progress), start=1):
         path = path_for(root, game, f"demo/g{number:03d}")
         if not path.exists():
             first, second = (player_from_spec(seat.name, game) for seat in setup.seats)

@@ -1,5 +1,6 @@
 """The play loop. An accepted decision is on disk before the next is asked for."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,9 +40,10 @@ def play_game(
 def _take_decision(table: Table, decision: Decision, player: Player, seed: int) -> None:
     refusal = None
     while True:
+        began = time.monotonic()
         action = player.decide(table.match, seed, refusal)
         try:
-            return table.play(action)
+            return table.play(action, round(time.monotonic() - began, 3))
         except RejectedAction as error:
             refusal = str(error)
             kind = "illegal" if isinstance(error, IllegalAction) else "malformed"

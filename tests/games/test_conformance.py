@@ -8,15 +8,18 @@ from bench.games.protocol import Action
 from bench.players import player_from_spec
 from bench.records.store import path_for
 from bench.runner import play_game
+from tests.games.ygo.core.support import require_core
 
 
 @pytest.fixture(params=REGISTRY)
 def game(request):
+    if request.param == "ygo":
+        require_core()
     return game_named(request.param)
 
 
 def play_demo_game(root, game):
-    setup = game.demo_setups()[0]
+    setup = game.demo_setups(print)[0]
     players = tuple(player_from_spec(seat.name, game) for seat in setup.seats)
     return play_game(root, path_for(root, game), game, setup.conditions, setup.seed, players)
 
@@ -37,7 +40,7 @@ def test_the_public_form_is_the_same_game(tmp_path, game):
 
 
 def test_a_refused_action_changes_nothing(game):
-    setup = game.demo_setups()[0]
+    setup = game.demo_setups(print)[0]
     match = game.start(setup.conditions, setup.seed)
     before = match.pending(), match.view(0), match.view(1)
     for action in (Action("no_such_tool"), Action(before[0].tool, {"move": "a1", "index": 999})):
@@ -49,6 +52,6 @@ def test_a_refused_action_changes_nothing(game):
 def test_nothing_overwrites_a_game(tmp_path, game):
     path = play_demo_game(tmp_path, game).path
     before = path.read_bytes()
-    with pytest.raises(FileExistsError), game.create(tmp_path, path, game.demo_setups()[1]):
+    with pytest.raises(FileExistsError), game.create(tmp_path, path, game.demo_setups(print)[1]):
         pass
     assert path.read_bytes() == before

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from operator import methodcaller
 
-from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat, Usage, Wiring
+from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat, Usage, wiring_by_name
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.claims import disagreements, usage_of
@@ -18,7 +18,6 @@ from bench.games.reversi.record import Protocol, Record, SeatClaim
 
 NO_SEATS = "an exhibition: the record names no seats"
 _FORECAST_OF = methodcaller("get", "confidence")
-_LABELLED_WIRINGS: tuple[Wiring, ...] = ("direct-choice", "no thinking", "api")
 
 
 def check_record(record: Record) -> Check:
@@ -89,16 +88,9 @@ def _seat(record: Record, index: int) -> Seat | None:
         if isinstance(claim, str):
             claim = SeatClaim(display=claim)
         if claim and claim.name:
-            return Seat(claim.name, _wiring(claim), claim.model, claim.effort, claim.agent_type)
+            wiring = wiring_by_name(claim.name, BOTS, claim.wiring or "agent")
+            return Seat(claim.name, wiring, claim.model, claim.effort, claim.agent_type)
     return None
-
-
-def _wiring(claim: SeatClaim) -> Wiring:
-    """The name decides, because games are pooled by name: whoever plays as a bot is held to its moves."""
-    if claim.name in BOTS:
-        return "bot"
-    labels = claim.name.split(" · ")[1:]
-    return next((wiring for wiring in _LABELLED_WIRINGS if wiring in labels), claim.wiring or "agent")
 
 
 def _unseated(record: Record, index: int) -> Seat:

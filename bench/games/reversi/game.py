@@ -52,7 +52,7 @@ class Reversi:
             "prompts/player-confidence.md": player + confidence,
         }
 
-    def demo_setups(self) -> Sequence[Setup]:
+    def demo_setups(self, progress: Callable[[str], None]) -> Sequence[Setup]:
         greedy, random = Seat("greedy", "bot"), Seat("random", "bot")
         return [Setup({"size": 8}, seed, seats) for seed in range(10) for seats in ((greedy, random), (random, greedy))]
 

@@ -68,7 +68,7 @@ class ReversiTable:
         self._path = path
         self._seats = seats
 
-    def play(self, action: Action) -> None:
+    def play(self, action: Action, seconds: float | None = None) -> None:
         self.match.submit(action)
         self._save()
 

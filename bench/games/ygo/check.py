@@ -1,0 +1,100 @@
+"""Verify one duel: replay it on the core, and say what duel it truly holds."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bench.games.protocol import Decision
+from bench.games.results import Check, Finding, Incident, PlayedGame, Seat, wiring_by_name
+from bench.games.ygo.bots import BOTS
+from bench.games.ygo.conditions import league_of, start_duel
+from bench.games.ygo.decisions import checked_arguments
+from bench.games.ygo.decks import deck_problems
+from bench.games.ygo.duel import Duel
+from bench.games.ygo.errors import EngineFault, NotInstalled
+from bench.games.ygo.journal import Journal
+from bench.games.ygo.pools import pool_for
+from bench.games.ygo.record import Config, DuelOutcome, InvalidAction, ModelTurn
+from bench.games.ygo.replay import Mismatch, steps
+from bench.games.ygo.totals import ending_in_words, outcome_line
+
+
+def check_journal(journal: Journal) -> Check:
+    config = journal.config
+    try:
+        if problems := tuple(_setup_problems(config)):
+            return Check(errors=problems)
+        with start_duel(config, config.seed) as duel:
+            return _replay(journal, duel)
+    except NotInstalled as error:
+        return Check(errors=(Finding("not-installed", f"not checked: {error}"),))
+    except EngineFault as error:
+        return Check(errors=(Finding("engine", f"the core could not report the table: {error}"),))
+    except Mismatch as mismatch:
+        return Check(errors=(mismatch.finding,))
+
+
+def _setup_problems(config: Config) -> Iterator[Finding]:
+    pool = pool_for(config.pins.pool.name, config.pins.pool.sha256)
+    banlist = config.banlist.banlist() if config.banlist else None
+    for number, deck in enumerate(config.decks(), start=1):
+        yield from (Finding("deck", f"deck {number}: {problem}") for problem in deck_problems(deck, pool, banlist))
+    for seat in _seats(config):
+        if seat.wiring == "bot" and seat.name not in BOTS:
+            yield Finding("bot", f"{seat.name!r} is claimed to be a bot, but the bots are {', '.join(BOTS)}")
+
+
+def _seats(config: Config) -> tuple[Seat, Seat]:
+    first, second = (
+        replace(seat, wiring=wiring_by_name(seat.name, BOTS, seat.wiring)) for seat in map(config.seat, (0, 1))
+    )
+    return first, second
+
+
+def _replay(journal: Journal, duel: Duel) -> Check:
+    config, claimed, seats = journal.config, journal.outcome, _seats(journal.config)
+    incidents, wrong_bot = [], None
+    for decision, line in steps(journal, duel):
+        if isinstance(line, InvalidAction):
+            incidents.append(Incident(line.player, line.kind, line.error, decision.ply))
+        elif seats[decision.seat].wiring == "bot":
+            wrong_bot = wrong_bot or _bot_mismatch(duel, config.seed, decision, line)
+    errors = [*_outcome_errors(journal, duel, claimed)] if claimed else []
+    outcome = duel.outcome() if claimed else None
+    if outcome and outcome.forfeit and duel.ending and outcome.winner is not None:
+        loser = 1 - outcome.winner
+        incidents.append(Incident(loser, "forfeit", duel.ending.reason, sum(duel.decisions)))
+        if seats[loser].wiring == "bot" and duel.ending.termination != "stall_forfeit":
+            errors.append(Finding("bot", f"claims that {seats[loser].name} gave up, which no bot does"))
+    unfinished = ending_in_words(duel) if claimed else "unfinished"
+    played = PlayedGame(
+        league=league_of(config),
+        seats=seats,
+        outcome=outcome,
+        unranked=unfinished if outcome is None else None if config.ranked else "marked unranked in its record",
+        plies=sum(duel.decisions),
+        fingerprint=hashlib.sha256(
+            repr((duel.state_hash, config.agents, config.created_at.timestamp())).encode()
+        ).hexdigest(),
+        played_at=claimed.finished_at if claimed else config.created_at,
+        incidents=tuple(incidents),
+        reproduced=all(seat.wiring == "bot" for seat in seats),
+    )
+    return Check(played, tuple([wrong_bot, *errors] if wrong_bot else errors))
+
+
+def _bot_mismatch(duel: Duel, seed: int, decision: Decision, turn: ModelTurn) -> Finding | None:
+    claimed, true = turn.tool_calls[-1].arguments, BOTS[turn.agent](duel, seed).arguments
+    if claimed == true or claimed == checked_arguments(decision.tool, true):
+        return None
+    return Finding(
+        "bot", f"claims that {turn.agent} answered {claimed}, but with this seed it answers {true}", decision.ply
+    )
+
+
+def _outcome_errors(journal: Journal, duel: Duel, claimed: DuelOutcome) -> Iterator[Finding]:
+    true = outcome_line(journal.config, journal.lines, duel, claimed.finished_at)
+    for key, value in vars(claimed).items():
+        if value != getattr(true, key):
+            code = "winner" if key.startswith("winner") else "outcome"
+            yield Finding(code, f"the outcome claims `{key}` is {value!r}, but the replay gives {getattr(true, key)!r}")

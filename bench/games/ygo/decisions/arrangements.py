@@ -1,0 +1,159 @@
+"""Prompts that share something out: zones, counters, and the order of cards."""
+
+from collections.abc import Sequence
+from struct import pack
+
+from bench.games.chance import Dice
+from bench.games.protocol import JsonObject
+from bench.games.ygo import constants as c
+from bench.games.ygo.decisions.prompt import Prompt, card_option, require
+from bench.games.ygo.sight import Sight
+from bench.games.ygo.wire import Msg, Spot
+
+_LOCATIONS = {"monster_zone": c.MONSTER_ZONE, "spell_zone": c.SPELL_ZONE, "pendulum_zone": c.SPELL_ZONE}
+
+
+class Zones(Prompt):
+    def __init__(self, kind: Msg, seat: int, count: int, zones: Sequence[Spot]) -> None:
+        question = "Select a zone" if kind == Msg.SELECT_PLACE else "Select zones for the effect"
+        super().__init__(kind, "select_place", seat, question)
+        self.count, self.zones = count, zones
+
+    def answer(self, zones: Sequence[Spot]) -> JsonObject:
+        return {"places": [_place(zone) for zone in zones[: self.count]]}
+
+    def _zone(self, place: JsonObject) -> Spot:
+        zone = Spot(0, place["player"], _LOCATIONS.get(place["location"], place["location"]), place["sequence"])
+        if place["location"] == "pendulum_zone" and zone.sequence in (0, 1):
+            separate = zone._replace(sequence=6 + zone.sequence)
+            return separate if separate in self.zones else zone._replace(sequence=4 * zone.sequence)
+        return zone
+
+    def sole_answer(self) -> JsonObject | None:
+        return self.answer(self.zones) if len(self.zones) == self.count else None
+
+    def encode(self, arguments: JsonObject) -> bytes:
+        zones = [self._zone(place) for place in arguments["places"]]
+        require(len(set(zones)) == len(zones) == self.count, f"pick exactly {self.count} of the zones, each once")
+        require(all(zone in self.zones for zone in zones), "that zone is not one of those listed")
+        return bytes(value for zone in zones for value in zone[1:4])
+
+    def sample(self, dice: Dice) -> JsonObject:
+        return self.answer(dice.shuffled(self.zones))
+
+    def passive(self) -> JsonObject:
+        return self.answer(self.zones)
+
+    def headline(self, sight: Sight) -> str:
+        # Here the core's hint is the bare code of the card being placed.
+        if self.hint >= 10_000 and sight.names.pool.card(self.hint):
+            mine = all(zone.seat == self.seat for zone in self.zones)
+            return f"Select a zone for {sight.names.card(self.hint) if mine else 'the card'}"
+        return super().headline(sight)
+
+    def details(self, sight: Sight) -> JsonObject:
+        places = [_place(zone) | {"label": sight.names.place(zone)} for zone in self.zones]
+        return {
+            "rule": f"Pick exactly {self.count} of the zones.",
+            "places": places,
+            "min": self.count,
+            "max": self.count,
+        }
+
+    def in_words(self, arguments: JsonObject, sight: Sight) -> str:
+        return "Select " + ", ".join(sight.names.place(self._zone(place)) for place in arguments["places"])
+
+    def from_words(self, words: Sequence[str]) -> JsonObject:
+        numbers = [int(word) for word in words]
+        return {"places": [_place(Spot(0, *numbers[at : at + 2], numbers[at + 2])) for at in range(0, len(numbers), 3)]}
+
+
+def _place(zone: Spot) -> JsonObject:
+    return {"player": zone.seat, "location": zone.location, "sequence": zone.sequence}
+
+
+class CounterRemoval(Prompt):
+    def __init__(self, seat: int, counter: int, total: int, holders: Sequence[tuple[Spot, int]]) -> None:
+        super().__init__(Msg.SELECT_COUNTER, "select_counter", seat, "Remove counters")
+        self.counter, self.total, self.holders = counter, total, holders
+
+    def _taking(self, holders: Sequence[int]) -> JsonObject:
+        """`holders` has a card's index once for each of its counters."""
+        return {"counts": [holders[: self.total].count(index) for index in range(len(self.holders))]}
+
+    def _each_counter(self) -> list[int]:
+        return [index for index, (_, held) in enumerate(self.holders) for _ in range(held)]
+
+    def sole_answer(self) -> JsonObject | None:
+        return self.passive() if len(self.holders) == 1 or len(self._each_counter()) == self.total else None
+
+    def encode(self, arguments: JsonObject) -> bytes:
+        counts = arguments["counts"]
+        require(len(counts) == len(self.holders), f"give {len(self.holders)} counts, one for each card")
+        within = all(0 <= count <= held for count, (_, held) in zip(counts, self.holders, strict=True))
+        require(within, "a card cannot lose more counters than it has")
+        require(sum(counts) == self.total, f"the counts must add up to {self.total}")
+        return pack(f"<{len(counts)}H", *counts)
+
+    def sample(self, dice: Dice) -> JsonObject:
+        return self._taking(dice.shuffled(self._each_counter()))
+
+    def passive(self) -> JsonObject:
+        return self._taking(self._each_counter())
+
+    def details(self, sight: Sight) -> JsonObject:
+        cards = [
+            {"index": index, **card_option(sight, spot, f"{sight.label(spot)}, has {held}"), "value": held}
+            for index, (spot, held) in enumerate(self.holders)
+        ]
+        rule = f"Remove {self.total} × {sight.names.counter(self.counter)}: give a count for each card, in order."
+        return {"rule": rule, "cards": cards, "sum": self.total}
+
+    def in_words(self, arguments: JsonObject, sight: Sight) -> str:
+        taken = zip(arguments["counts"], self.holders, strict=True)
+        return "Remove " + ", ".join(f"{count} from {sight.label(spot)}" for count, (spot, _) in taken if count)
+
+    def from_words(self, words: Sequence[str]) -> JsonObject:
+        return {"counts": [int(word) for word in words]}
+
+
+class Sorting(Prompt):
+    """Whoever sorts cards looks at them, so they are named even in the opponent's Deck."""
+
+    def __init__(self, kind: Msg, seat: int, spots: Sequence[Spot]) -> None:
+        question = "Order the cards, from the top" if kind == Msg.SORT_CARD else "Order your effects on the chain"
+        super().__init__(kind, "sort_card", seat, question)
+        self.spots = spots
+
+    def sole_answer(self) -> JsonObject | None:
+        return self.passive() if len(self.spots) == 1 else None
+
+    def encode(self, arguments: JsonObject) -> bytes:
+        if (ordering := arguments["ordering"]) is None:
+            return pack("<i", -1)
+        last = len(self.spots) - 1
+        require(sorted(ordering) == list(range(last + 1)), f"use each place from 0 to {last} exactly once")
+        return bytes(ordering)
+
+    def sample(self, dice: Dice) -> JsonObject:
+        return {"ordering": dice.shuffled(range(len(self.spots)))}
+
+    def passive(self) -> JsonObject:
+        return {"ordering": None}
+
+    def details(self, sight: Sight) -> JsonObject:
+        cards = [
+            {"index": index, "label": sight.label(spot, revealed=True), "code": spot.code}
+            for index, spot in enumerate(self.spots)
+        ]
+        return {
+            "rule": "ordering[i] is the new place of card i, where 0 is first; null keeps this order.",
+            "cards": cards,
+        }
+
+    def in_words(self, arguments: JsonObject, sight: Sight) -> str:
+        placed = sorted(zip(arguments["ordering"] or range(len(self.spots)), self.spots, strict=True))
+        return "Order: " + ", ".join(sight.names.card(spot.code) for _, spot in placed)
+
+    def from_words(self, words: Sequence[str]) -> JsonObject:
+        return {"ordering": None if list(words) in (["null"], ["pass"]) else [int(word) for word in words]}

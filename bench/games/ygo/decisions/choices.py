@@ -1,0 +1,105 @@
+"""Prompts whose every answer can be listed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bench.errors import IllegalAction
+from bench.games.chance import Dice
+from bench.games.protocol import JsonObject
+from bench.games.ygo.decisions.prompt import Prompt, card_option
+from bench.games.ygo.sight import Sight
+from bench.games.ygo.wire import Msg, Spot
+
+
+class Option(NamedTuple):
+    arguments: JsonObject
+    response: bytes
+    words: str
+    spot: Spot | None = None
+    effect: int | None = None
+    """The description of the effect that it uses."""
+    weight: int = 4
+    """In the sampler. Undoing a choice is rarer than making one, so that random play gets somewhere."""
+
+    def label(self, sight: Sight) -> str:
+        label = f"{self.words} {sight.label(self.spot)}".strip() if self.spot else self.words
+        if self.effect is None:
+            return label
+        if self.spot is None:
+            return sight.names.phrase(self.effect) or f"{label}: {sight.names.effect(self.effect)}".strip(": ")
+        code = sight.code_of(self.spot)
+        effect = sight.names.effect(self.effect, code) if code else ""
+        return f"{label}: {effect}" if effect else label
+
+
+class Choice(Prompt):
+    """Options that do least come last."""
+
+    def __init__(
+        self,
+        kind: Msg,
+        tool: str,
+        seat: int,
+        question: str,
+        options: Sequence[Option],
+        about: Option | None = None,
+        limits: JsonObject | None = None,
+    ) -> None:
+        super().__init__(kind, tool, seat, question)
+        self.options = options
+        self.about = about
+        """The card and effect that the whole question concerns."""
+        self._limits = limits or {}
+
+    def option_for(self, arguments: JsonObject) -> Option:
+        for option in self.options:
+            if option.arguments.items() <= arguments.items():
+                return option
+        sent = ", ".join(f"{name}={value}" for name, value in arguments.items())
+        raise IllegalAction(f"{sent} is not one of the listed options")
+
+    def sole_answer(self) -> JsonObject | None:
+        return self.options[0].arguments if len(self.options) == 1 else None
+
+    def encode(self, arguments: JsonObject) -> bytes:
+        return self.option_for(arguments).response
+
+    def sample(self, dice: Dice) -> JsonObject:
+        return dice.pick([option for option in self.options for _ in range(option.weight)]).arguments
+
+    def passive(self) -> JsonObject:
+        if self.kind == Msg.SELECT_UNSELECT_CARD and self.options[-1].words != "Finish":
+            return self.options[0].arguments  # Cancelling or undoing could bring the same question back for ever.
+        return self.options[-1].arguments
+
+    def headline(self, sight: Sight) -> str:
+        if self.about:
+            return self.about.label(sight)
+        if self.kind == Msg.SELECT_CHAIN and (moment := sight.names.phrase(self.hint)):
+            return f"{self.question} ({moment})"
+        return super().headline(sight)
+
+    def details(self, sight: Sight) -> JsonObject:
+        listed = [
+            option.arguments | (card_option(sight, option.spot, label) if option.spot else {"label": label})
+            for option in self.options
+            if (label := option.label(sight))
+        ]
+        key = {Msg.SELECT_IDLECMD: "choices", Msg.SELECT_BATTLECMD: "choices"}.get(self.kind)
+        key = key or ("cards" if self.kind in (Msg.SELECT_CHAIN, Msg.SELECT_UNSELECT_CARD) else "options")
+        rule = "Pick one option."
+        if self._limits:
+            rule = "Cards are picked one at a time: {min} to {max} in all.".format_map(self._limits)
+        return {"rule": rule, key: listed, **self._limits}
+
+    def in_words(self, arguments: JsonObject, sight: Sight) -> str:
+        return self.option_for(arguments).label(sight)
+
+    def from_words(self, words: Sequence[str]) -> JsonObject:
+        spelt = {"yes": "true", "no": "false", "null": "none", "pass": "none", "cancel": "none"}
+        typed = [spelt.get(word, word) for word in words]
+        for option in self.options:
+            values = [str(value).lower() for value in option.arguments.values()]
+            if values in (typed, [*typed, "0"]):
+                return option.arguments
+        raise ValueError(words)

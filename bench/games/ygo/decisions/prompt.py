@@ -1,0 +1,78 @@
+"""What every kind of prompt can do. Arguments here have passed `checked_arguments`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from bench.errors import IllegalAction
+from bench.games.chance import Dice
+from bench.games.protocol import JsonObject
+from bench.games.ygo import constants as c
+from bench.games.ygo.sight import Sight
+from bench.games.ygo.wire import Msg, Spot
+
+
+class Prompt(ABC):
+    hint = 0
+    """What the script or the core said that the decision is for, as a description."""
+
+    def __init__(self, kind: Msg, tool: str, seat: int, question: str) -> None:
+        self.kind = kind
+        self.tool = tool
+        self.seat = seat
+        self.question = question
+        """Stands in for a missing hint."""
+
+    @abstractmethod
+    def sole_answer(self) -> JsonObject | None:
+        """The answer, if exactly one is legal. Records leave such decisions out, so this must never change."""
+
+    @abstractmethod
+    def encode(self, arguments: JsonObject) -> bytes:
+        """The core's response, or `IllegalAction`."""
+
+    @abstractmethod
+    def sample(self, dice: Dice) -> JsonObject:
+        """A legal answer at random."""
+
+    @abstractmethod
+    def passive(self) -> JsonObject:
+        """The legal answer that does least."""
+
+    @abstractmethod
+    def details(self, sight: Sight) -> JsonObject:
+        """Every option with its label, the limits, and a `rule` that says in words what to send."""
+
+    @abstractmethod
+    def in_words(self, arguments: JsonObject, sight: Sight) -> str:
+        """A legal answer, for people to read."""
+
+    @abstractmethod
+    def from_words(self, words: Sequence[str]) -> JsonObject:
+        """The arguments that a person means by these values. May raise `ValueError` or `IndexError`."""
+
+    def headline(self, sight: Sight) -> str:
+        return sight.names.effect(self.hint) or self.question
+
+    def describe(self, sight: Sight) -> JsonObject:
+        heading = {"msg_type": f"MSG_{self.kind.name}", "player": self.seat, "responder": self.tool}
+        return {**heading, "hint": self.headline(sight), **self.details(sight)}
+
+
+def listing_order(spots: Sequence[Spot], seat: int) -> list[int]:
+    """The core lists cards of the chooser's Deck in the Deck's own order, which is secret: go by code instead."""
+    slots = [index for index, spot in enumerate(spots) if spot.location == c.DECK and spot.seat == seat]
+    order = list(range(len(spots)))
+    for slot, index in zip(slots, sorted(slots, key=lambda index: spots[index].code), strict=True):
+        order[slot] = index
+    return order
+
+
+def card_option(sight: Sight, spot: Spot, label: str | None = None) -> JsonObject:
+    option: JsonObject = {"label": label or sight.label(spot)}
+    code = sight.code_of(spot)
+    return option | {"code": code, "name": sight.names.card(code)} if code else option
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise IllegalAction(problem)

@@ -1,0 +1,290 @@
+"""One duel on the core: the `Match` of Yu-Gi-Oh!."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from bench.errors import IllegalAction, MalformedAction
+from bench.games.protocol import Action, Decision, JsonObject
+from bench.games.results import Outcome
+from bench.games.ygo import constants as c
+from bench.games.ygo.cards import Pool
+from bench.games.ygo.core.interface import Core, CoreBuild, CoreOptions
+from bench.games.ygo.deal import deal
+from bench.games.ygo.decisions import PARSERS, Prompt, checked_arguments
+from bench.games.ygo.decks import Deck
+from bench.games.ygo.errors import EngineFault
+from bench.games.ygo.events import Event, Narrator
+from bench.games.ygo.field import Field
+from bench.games.ygo.naming import Names
+from bench.games.ygo.phrases import WIN_REASONS
+from bench.games.ygo.sight import Sight
+from bench.games.ygo.text import view_as_text
+from bench.games.ygo.views import chain_view, side_view
+from bench.games.ygo.wire import HINT_BODY, Hint, Msg, Reader
+
+MAX_DECISIONS = 20_000
+TURN_LIMIT = 500
+"""A seat that needs more decisions than this in one turn is stalling, and forfeits."""
+_UNASKED_LIMIT = 5_000
+_RECENT_ACTIONS = 8
+_UNORDERED = (Msg.CARD_HINT, Msg.PLAYER_HINT)  # The core sends these in the order of their addresses.
+_EMPTY_CHAIN_LENGTH = 16
+_PASS = b"\xff\xff\xff\xff"
+
+Termination = Literal[
+    "game_over",
+    "illegal_action_forfeit",
+    "stall_forfeit",
+    "resignation",
+    "decision_budget_exhausted",
+    "engine_fault",
+    "no_pending_decision",
+]
+DECIDED: tuple[Termination, ...] = ("game_over", "illegal_action_forfeit", "stall_forfeit", "resignation")
+
+
+@dataclass(frozen=True)
+class Ending:
+    termination: Termination
+    winner: int | None = None
+    reason: str = ""
+
+
+class Duel:
+    def __init__(self, pool: Pool, make_core: Callable[[], Core], origin: bytes = b"", max_decisions: int = 0) -> None:
+        """`origin` starts the chain of state hashes. An engine fault ends the duel, and is never raised."""
+        self.pool = pool
+        self.prompt: Prompt | None = None
+        self.ending: Ending | None = None
+        self.turn, self.turn_player, self.phase = 0, 0, "draw"
+        self.decisions = [0, 0]
+        self.prompts = 0
+        """Counts those with one legal answer too."""
+        self.this_turn: list[tuple[Prompt, JsonObject]] = []
+        """Both seats' decisions."""
+        self.last_arguments: JsonObject = {}
+        self._max_decisions = min(max_decisions or MAX_DECISIONS, MAX_DECISIONS)
+        self._hash = hashlib.sha256(origin)
+        self._messages: list[bytes] = []
+        self._seen = [0, 0]
+        self._recent: tuple[list[JsonObject], list[JsonObject]] = ([], [])
+        self._narrators: dict[int | None, Narrator] = {}
+        self._field: Field | None = None
+        self._field_is_current = False
+        self._make_core = make_core
+        self._responses: list[bytes] = []
+        self._core: Core | None = None
+        try:
+            self._core = make_core()
+            self._core.start()
+            self._run(self._core.advance(None))
+        except EngineFault as fault:
+            self._fail(fault)
+
+    @classmethod
+    def between(
+        cls, build: CoreBuild, pool: Pool, decks: Sequence[Deck], seed: int, origin: bytes = b"", max_decisions: int = 0
+    ) -> "Duel":
+        return cls(pool, partial(deal, build, pool, decks, seed), origin, max_decisions)
+
+    @classmethod
+    def from_script(cls, build: CoreBuild, pool: Pool, source: bytes | str) -> "Duel":
+        """A position set up by Lua. The script must be trusted: it never comes from a record."""
+
+        def make_core() -> Core:
+            core = build.new_duel(pool, CoreOptions((1, 1, 1, 1), opening_hand=0))
+            core.load_script("position.lua", source.encode() if isinstance(source, str) else source)
+            return core
+
+        return cls(pool, make_core)
+
+    def close(self) -> None:
+        if self._core:
+            self._core.close()
+            self._core = None
+
+    def __enter__(self) -> "Duel":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def state_hash(self) -> str:
+        """Covers the conditions, every decision and all that the core has said."""
+        return self._hash.hexdigest()[:16]
+
+    @property
+    def message_count(self) -> int:
+        return len(self._messages)
+
+    def pending(self) -> Decision | None:
+        return Decision(self.prompt.seat, sum(self.decisions) + 1, self.prompt.tool) if self.prompt else None
+
+    def submit(self, action: Action) -> None:
+        prompt = self.prompt
+        if not prompt or not self._core:
+            raise IllegalAction("the duel is over")
+        if action.tool != prompt.tool and {action.tool, prompt.tool} != {"select_card", "select_card_codes"}:
+            raise MalformedAction(f"this decision takes {prompt.tool}, not {action.tool[:40]}")
+        arguments = checked_arguments(prompt.tool, action.arguments)
+        response = prompt.encode(arguments)
+        try:
+            messages = self._respond(response)
+            if messages and messages[-1][0] == Msg.RETRY:
+                self._take_back_response()
+                raise IllegalAction("the rules do not allow that answer")
+            self._accept(prompt, arguments)
+            self._run(messages)
+        except EngineFault as fault:
+            if self.prompt is prompt:
+                self._accept(prompt, arguments)
+            self._fail(fault)
+
+    def _respond(self, response: bytes) -> list[bytes]:
+        assert self._core
+        self._responses.append(response)
+        return self._core.advance(response)
+
+    def _take_back_response(self) -> None:
+        """A refusal leaves traces in the core's heap that a replay would lack, so start again without it."""
+        self._responses.pop()
+        self.close()
+        self._core = self._make_core()
+        self._core.start()
+        for response in (None, *self._responses):
+            self._core.advance(response)
+
+    def _accept(self, prompt: Prompt, arguments: JsonObject) -> None:
+        self.prompt, self.last_arguments, self._field_is_current = None, arguments, False
+        self._hash.update(repr(arguments).encode())
+        self.decisions[prompt.seat] += 1
+        self.this_turn.append((prompt, arguments))
+        self._seen[prompt.seat] = len(self._messages)
+        self._recent[prompt.seat].append({"tool": prompt.tool, "arguments": arguments})
+
+    def _run(self, messages: list[bytes]) -> None:
+        """Go on until a seat has a real choice, or the duel ends."""
+        for _ in range(_UNASKED_LIMIT):
+            self._absorb(messages)
+            last = messages[-1] if messages else b"\0"
+            if last[0] == Msg.WIN:
+                self.ending = Ending(
+                    "game_over", last[1] if last[1] < 2 else None, WIN_REASONS.get(last[2], "card effect")
+                )
+                return
+            if last[0] == Msg.RETRY:
+                raise EngineFault("the core refused the only legal answer")
+            if last[0] not in PARSERS:
+                self.ending = Ending("no_pending_decision", reason="the core stopped with no winner")
+                return
+            self.prompts += 1
+            if last[0] == Msg.SELECT_CHAIN and len(last) == _EMPTY_CHAIN_LENGTH:  # Most prompts are these.
+                messages = self._respond(_PASS)
+                continue
+            prompt = PARSERS[last[0]](Reader(last, 2), last[1], self.pool)
+            if (answer := prompt.sole_answer()) is None:
+                self._ask(prompt, messages)
+                return
+            messages = self._respond(prompt.encode(answer))
+        raise EngineFault("the duel goes round and round with nothing to decide")
+
+    def _absorb(self, messages: list[bytes]) -> None:
+        self._messages += messages
+        for message in messages:
+            if (kind := message[0]) not in _UNORDERED:
+                self._hash.update(message)
+            if kind == Msg.NEW_TURN:
+                self.turn, self.turn_player, self.this_turn = self.turn + 1, message[1], []
+            elif kind == Msg.NEW_PHASE:
+                self.phase = c.PHASE_NAMES.get(Reader(message).one("H"), self.phase)
+
+    def _ask(self, prompt: Prompt, messages: list[bytes]) -> None:
+        stalling = len(self.this_turn) >= TURN_LIMIT and (
+            sum(earlier.seat == prompt.seat for earlier, _ in self.this_turn) >= TURN_LIMIT
+        )
+        if stalling:
+            self.ending = Ending("stall_forfeit", 1 - prompt.seat, f"over {TURN_LIMIT} decisions in one turn")
+        elif sum(self.decisions) >= self._max_decisions:
+            self.ending = Ending("decision_budget_exhausted", reason=f"stopped at {self._max_decisions} decisions")
+        else:
+            wanted = Hint.EVENT if prompt.kind == Msg.SELECT_CHAIN else Hint.SELECT
+            hints = [HINT_BODY.unpack_from(message, 1) for message in messages if message[0] == Msg.HINT]
+            prompt.hint = next((value for kind, seat, value in hints[::-1] if (kind, seat) == (wanted, prompt.seat)), 0)
+            self.prompt = prompt
+
+    def _fail(self, fault: EngineFault) -> None:
+        self.prompt, self.ending = None, Ending("engine_fault", reason=str(fault))
+        self.close()
+
+    def forfeit(self, seat: int, termination: Termination) -> None:
+        self.prompt, self.ending = (
+            None,
+            Ending(termination, 1 - seat, termination.removesuffix("_forfeit").replace("_", " ")),
+        )
+
+    def outcome(self) -> Outcome | None:
+        if not self.ending or self.ending.termination not in DECIDED:
+            return None
+        return Outcome(self.ending.winner, self.life_points(), forfeit=self.ending.termination != "game_over")
+
+    def life_points(self) -> tuple[int, int]:
+        first, second = self.field().sides
+        return first.life_points, second.life_points
+
+    def field(self) -> Field:
+        """Hidden cards included: a player gets `sight`. After an engine fault it is the last one seen."""
+        if self._core and not self._field_is_current:
+            self._field, self._field_is_current = Field.of(self._core), True
+        return self._field or Field.empty()
+
+    def _narrator(self, viewer: int | None) -> Narrator:
+        if viewer not in self._narrators:
+            self._narrators[viewer] = Narrator(Names(self.pool, viewer))
+        self._narrators[viewer].read(self._messages)
+        return self._narrators[viewer]
+
+    def sight(self, viewer: int | None) -> Sight:
+        narrator = self._narrator(viewer)
+        return Sight(narrator.names, self.field(), narrator.shown)
+
+    def events(self, viewer: int | None, since_message: int = 0) -> list[Event]:
+        return self._narrator(viewer).since(since_message)
+
+    def view(self, seat: int) -> JsonObject:
+        """It has no count of decisions, which would tell that the opponent had a card to respond with."""
+        sight, prompt, outcome = self.sight(seat), self.prompt, self.outcome()
+        return {
+            "perspective_player": seat,
+            "turn": self.turn,
+            "turn_player": self.turn_player,
+            "phase": self.phase,
+            "you": side_view(sight, seat),
+            "opponent": side_view(sight, 1 - seat),
+            "chain": chain_view(sight),
+            "game_over": outcome is not None,
+            "winner": outcome.winner if outcome else None,
+            "win_reason": self.ending.reason if self.ending and outcome else None,
+            "decision": prompt.describe(sight) if prompt and prompt.seat == seat else None,
+            "events_since_last_decision": [event.as_json() for event in self.events(seat, self._seen[seat])],
+            "recent_actions": self._recent[seat][-_RECENT_ACTIONS:],
+        }
+
+    def describe(self, seat: int) -> str:
+        return view_as_text(self.view(seat))
+
+    def parse(self, text: str) -> Action:
+        """The arguments as JSON, or just their values, such as `summon 0`."""
+        assert self.prompt
+        try:
+            if text.lstrip().startswith("{"):
+                return Action(self.prompt.tool, json.loads(text))
+            words = re.sub(r"\w+=|[,\[\]]", " ", text.lower()).split()
+            return Action(self.prompt.tool, self.prompt.from_words(words))
+        except (ValueError, IndexError, RecursionError):
+            raise MalformedAction("type the values of an option, such as `summon 0`, `yes` or `0 2`") from None

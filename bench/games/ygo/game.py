@@ -1,0 +1,94 @@
+"""Yu-Gi-Oh! behind the `Game` protocol. Its modules load on first use, so a ladder with no duels starts fast."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import permutations
+from pathlib import Path
+
+from bench.games.protocol import Bot, Column, Game, Imported, ImportOptions, JsonObject, Match, Setup, Table
+from bench.games.results import Check, PlayedGame, Seat
+
+
+class YuGiOh:
+    name = "ygo"
+    title = "Yu-Gi-Oh!"
+    sides = ("Player 1", "Player 2")
+    folder = "runs"
+    index_folder = None
+    records_per_worker = 2
+    suffix = ".jsonl"
+    columns: Sequence[Column] = ()
+
+    @property
+    def bots(self) -> Mapping[str, Bot]:
+        from bench.games.ygo.bots import BOTS
+
+        return BOTS
+
+    def starter_files(self) -> Mapping[str, str]:
+        return {f"{self.folder}/.gitkeep": ""}
+
+    def demo_setups(self, progress: Callable[[str], None]) -> Sequence[Setup]:
+        from bench.games.ygo.conditions import choose_conditions
+        from bench.games.ygo.core import install_core
+        from bench.games.ygo.starter import starter_pool
+
+        install_core(None, progress)
+        greedy, random, passive = (Seat(name, "bot") for name in ("greedy", "random", "passive"))
+        pairings = [(greedy, random), (random, greedy)] * 2 + [(random, passive), (passive, greedy)]
+        decks = list(permutations(starter_pool().presets, 2))
+        return [
+            Setup(
+                choose_conditions(decks[seed * 5 // 2 % len(decks)]).model_dump(), seed, pairings[seed % len(pairings)]
+            )
+            for seed in range(2 * len(pairings))
+        ]
+
+    def start(self, conditions: JsonObject, seed: int) -> Match:
+        from bench.games.ygo.conditions import start_duel
+        from bench.games.ygo.record import Conditions
+
+        return start_duel(Conditions.model_validate(conditions), seed)
+
+    def create(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:
+        from bench.games.ygo.table import create_table
+
+        return create_table(root, path, setup)
+
+    def check(self, path: Path) -> Check:
+        from bench.games.ygo.check import check_journal
+        from bench.games.ygo.journal import read_journal
+
+        return check_journal(read_journal(path))
+
+    def cross_check(self, root: Path, checks: Iterable[tuple[str, Check]], whole: bool) -> Mapping[str, Check]:
+        return dict(checks)
+
+    def measure(self, games: Sequence[PlayedGame]) -> Mapping[str, Mapping[str, float]]:
+        return {}
+
+    def frames(self, path: Path) -> JsonObject:
+        from bench.games.ygo.frames import frames_of
+        from bench.games.ygo.journal import read_journal
+
+        return frames_of(read_journal(path))
+
+    def public_form(self, path: Path) -> bytes:
+        from bench.games.ygo.journal import read_journal
+
+        return read_journal(path).public_form()
+
+    def json_schema(self) -> JsonObject:
+        """Of one line."""
+        from pydantic import TypeAdapter
+
+        from bench.games.ygo.record import Line
+
+        return TypeAdapter(Line).json_schema()
+
+    def import_from(self, source: Path, root: Path, options: ImportOptions) -> Iterator[Imported]:
+        """A duel needs no conversion: it is copied into runs/."""
+        return iter(())
+
+
+GAME: Game = YuGiOh()

@@ -1,0 +1,84 @@
+"""Reading a duel's JSONL. A file that is cut off reads as far as its last whole decision."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from bench.errors import BadFile
+from bench.files.shape import describe_errors, parse_json_quickly
+from bench.files.text import decode, read_bytes
+from bench.games.protocol import JsonObject
+from bench.games.ygo.duel import MAX_DECISIONS
+from bench.games.ygo.record import FORMAT_VERSION, LINE_SHAPES, Config, DuelOutcome, Line, ModelTurn
+
+MAX_BYTES = 64 << 20
+_MAX_LINES = 10 * MAX_DECISIONS
+_OBSERVATION = '{"type": "observation"'
+
+
+@dataclass(frozen=True)
+class Journal:
+    config: Config
+    lines: list[Line]
+    """Those after the config that a replay needs."""
+
+    @property
+    def outcome(self) -> DuelOutcome | None:
+        return self.lines[-1] if self.lines and isinstance(self.lines[-1], DuelOutcome) else None
+
+    def public_form(self) -> bytes:
+        return b"".join(line_bytes(as_event(line)) for line in (self.config, *self.lines))
+
+
+def as_event(line: Line, **more: object) -> JsonObject:
+    return {"type": line.type, **line.model_dump(mode="json"), **more}
+
+
+def line_bytes(event: JsonObject) -> bytes:
+    return json.dumps(event, ensure_ascii=False).encode(errors="replace") + b"\n"
+
+
+def read_journal(path: Path) -> Journal:
+    text = decode(read_bytes(path, MAX_BYTES), errors="replace")
+    if text.count('"tool_result"') > MAX_DECISIONS or text.count("\n") > _MAX_LINES:
+        raise BadFile(path, "too-large", f"over {MAX_DECISIONS:,} decisions or {_MAX_LINES:,} lines, which no duel has")
+    lines = list(_lines(text, path))
+    if not lines or not isinstance(config := lines.pop(0), Config):
+        cause = "does not start with a `config` line" if text.strip() else "is empty"
+        raise BadFile(path, "schema" if text.strip() else "empty", f"the file {cause}; restore it")
+    if lines and isinstance(lines[-1], ModelTurn):
+        lines.pop()
+    return Journal(config, lines)
+
+
+def _lines(text: str, path: Path) -> Iterator[Line]:
+    rows = text.rstrip().split("\n")
+    for number, row in enumerate(rows, start=1):
+        if row.startswith(_OBSERVATION) or not row.strip():
+            continue
+        try:
+            event = parse_json_quickly(row.lstrip("\ufeff"), path)
+        except BadFile as error:
+            if 1 < number == len(rows) and error.code in ("cut-off", "not-json"):
+                return
+            raise BadFile(path, error.code, f"line {number}: {error.problem.replace('line 1, ', '')}") from None
+        kind = event.get("type")
+        if kind == "config":
+            _check_version(event, path)
+        if isinstance(kind, str) and kind in LINE_SHAPES:
+            try:
+                yield LINE_SHAPES[kind].model_validate(event)
+            except ValidationError as error:
+                raise BadFile(path, "schema", f"line {number}: {describe_errors(error, event)}") from None
+
+
+def _check_version(config: JsonObject, path: Path) -> None:
+    version = config.get("format_version")
+    if version is None:
+        problem = "has no `format_version`, deck lists or pins, so it cannot be replayed; move it out of runs/"
+        raise BadFile(path, "format", problem)
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise BadFile(path, "format", f"format version {version} is from a later release; upgrade Ladder Bench")

@@ -1,0 +1,65 @@
+"""YGO-Bench's RESULT line and the two files that it writes beside a duel."""
+
+from pathlib import Path
+
+from bench.files.atomic import write_file
+from bench.files.jsonio import dump_json
+from bench.games.protocol import JsonObject
+from bench.games.ygo.journal import read_journal
+from bench.games.ygo.record import InvalidAction, ModelTurn
+
+
+def duel_result(path: Path) -> JsonObject:
+    journal = read_journal(path)
+    config, outcome = journal.config, journal.outcome
+    turns = [line for line in journal.lines if isinstance(line, ModelTurn)]
+    faults = [line.player for line in journal.lines if isinstance(line, InvalidAction)]
+    return {
+        "winner": outcome.winner if outcome else None,
+        "game_over": bool(outcome and outcome.game_over),
+        "decisions": len(turns),
+        "turn_count": outcome.turn_count if outcome else None,
+        "lp": outcome.lp if outcome else None,
+        "termination": outcome.termination if outcome else "paused",
+        "win_reason": outcome.win_reason if outcome else None,
+        "replay_path": str(path),
+        "agent1": config.agents[0],
+        "agent2": config.agents[1],
+        "illegal_actions": [faults.count(seat) for seat in (0, 1)],
+        "decision_seconds": [
+            round(sum(t.elapsed_seconds or 0 for t in turns if t.player == seat), 3) for seat in (0, 1)
+        ],
+        "model_calls": [0, 0],
+        "input_tokens": [0, 0],
+        "output_tokens": [0, 0],
+        "elapsed": outcome.elapsed if outcome else None,
+        "deck1": config.deck1,
+        "deck2": config.deck2,
+        "seed": config.seed,
+    }
+
+
+def write_summary(path: Path, result: JsonObject) -> None:
+    """`_summary.json` and `metrics.json`, in the duel's folder. Both are derived, and never read back."""
+    winner, decisions, faults = result["winner"], result["decisions"], sum(result["illegal_actions"])
+    summary = {"benchmark_type": "full_duel", "counts": {result["termination"]: 1}, "per_instance": {path.stem: result}}
+    agents = [result["agent1"], result["agent2"]]
+    metrics = {
+        "total": 1,
+        "engine_completed": int(result["termination"] == "game_over"),
+        "engine_completion_rate": float(result["termination"] == "game_over"),
+        "benchmark_type": "full_duel",
+        "winner": winner,
+        "winner_agent": None if winner is None else agents[winner],
+        "agents": agents,
+        "decks": [result["deck1"], result["deck2"]],
+        "turn_count": result["turn_count"],
+        "avg_tool_calls": decisions,
+        "illegal_actions": faults,
+        "illegal_action_rate": faults / (decisions + faults) if faults else 0.0,
+        "avg_decision_seconds": sum(result["decision_seconds"]) / decisions if decisions else None,
+        **{key: None if None in result[key] else sum(result[key]) for key in ("input_tokens", "output_tokens")},
+        "elapsed_seconds": result["elapsed"],
+    }
+    write_file(path.with_name("_summary.json"), dump_json(summary))
+    write_file(path.with_name("metrics.json"), dump_json(metrics))
