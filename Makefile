@@ -28,3 +28,4 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python -m benchmarks.referee
 	$(BIN)/python -m benchmarks.verify
+	$(BIN)/python -m benchmarks.duels

@@ -56,6 +56,8 @@ class Card:
 
 
 class Pool(Protocol):
+    def __hash__(self) -> int: ...
+
     @property
     def name(self) -> str:
         """`starter` or `official`."""

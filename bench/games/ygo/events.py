@@ -14,6 +14,7 @@ from bench.games.ygo.naming import Names
 from bench.games.ygo.phrases import HANDS, REASONS, WIN_REASONS
 from bench.games.ygo.wire import Hint, Msg, Reader, Spot
 
+_MAY_RETELL = (Msg.SUMMONING, Msg.SET, Msg.CHAINING, Msg.HINT, Msg.CARD_HINT, Msg.PLAYER_HINT)
 _BY_SUMMON = 0x10 | 0x800
 _PHASE_TITLES = {"main1": "Main Phase 1", "battle": "Battle Phase", "main2": "Main Phase 2", "end": "End Phase"}
 
@@ -46,12 +47,16 @@ class Narrator:
         self._first_event_of = [0]
         self._chain: dict[int, int] = {}
         self._arrivals: dict[tuple[int, ...], Spot] = {}
+        self._retold: tuple[Spot, Spot | None] | None = None
+        """Where the last event put a card or turned it over, and from where, if the next may say it better."""
         self._turn = 0
         self._phase = ""
 
     def read(self, messages: Sequence[bytes]) -> None:
         """Catch up with the duel's messages, of which earlier calls have seen a prefix."""
         for message in messages[len(self._first_event_of) - 1 :]:
+            if message[0] not in _MAY_RETELL:
+                self._retold = None
             if (teller := _TELLERS.get(message[0])) and (event := teller(self, Reader(message))):
                 self._events.append(event)
             self._first_event_of.append(len(self._events))
@@ -109,14 +114,23 @@ class Narrator:
         why = next((f" {words} and" for bits, words in REASONS if reason & bits == bits), "")
         face_down = ", face-down" if target.location & (c.FIELD | c.BANISHED) and not is_open(target) else ""
         text = f"{name}{why} goes from {names.place(origin)} to {names.place(target)}{face_down}"
+        self._retold = target, origin
         return Event("move", target.seat, text, code)
+
+    def _source_of(self, spot: Spot) -> str:
+        """Such as " from your hand". A move that was told just now is taken back, to be told once."""
+        origin = self._arrivals.pop(spot[1:4], None)
+        if self._retold and self._retold[0][1:4] == spot[1:4] and self._events[-1].event in ("move", "position"):
+            origin = self._retold[1]
+            self._events.pop()
+        self._retold = None
+        return f" from {self.names.place(origin)}" if origin else ""
 
     def _arrive(self, body: Reader, event: str, verb: str) -> Event:
         spot = body.card()
         code = self._known(spot) or (self._visible.code_at(spot) if self._sees(spot) else 0)
         self._visible.learn(spot._replace(code=code))
-        origin = self._arrivals.pop(spot[1:4], None)
-        source = f" from {self.names.place(origin)}" if origin else ""
+        source = self._source_of(spot)
         pose = f" in {c.POSITION_NAMES.get(spot.position)} position" if spot.location == c.MONSTER_ZONE else ""
         text = f"{self.names.does(spot.seat, verb)} {self.names.card(code)}{source} ({self.names.place(spot)}){pose}"
         return Event(event, spot.seat, text, code)
@@ -126,6 +140,7 @@ class Narrator:
         spot = Spot(code, seat, location, sequence, after)
         known = self._known(spot._replace(position=before | after))
         self._visible.learn(spot._replace(code=self._known(spot)))
+        self._retold = (spot, None) if location == c.SPELL_ZONE else None
         pose = f"{c.POSITION_NAMES.get(after)} position" if location == c.MONSTER_ZONE else pose_of_spell(after)
         return Event("position", seat, f"{self.names.card(known)} ({self.names.place(spot)}) is now {pose}", known)
 
@@ -143,13 +158,15 @@ class Narrator:
         seat, description, link = body.take("B5xQI")
         self._chain[link] = spot.code
         label = self.names.phrase(description)
-        text = f"{self.names.does(seat, 'activate')} {self.names.card(spot.code)} ({self.names.place(spot)})"
+        source = self._source_of(spot) if spot.location == c.SPELL_ZONE else ""
+        text = f"{self.names.does(seat, 'activate')} {self.names.card(spot.code)}{source} ({self.names.place(spot)})"
         return Event("activate", seat, f"{text} as chain link {link}" + (f": {label}" if label else ""), spot.code)
 
-    def _link(self, body: Reader, event: str, fate: str) -> Event:
+    def _link(self, body: Reader, event: str, fate: str, voids: bool = False) -> Event | None:
         link = body.one("B")
-        code = self._chain.get(link, 0)
-        return Event(event, None, f"Chain link {link} ({self.names.card(code)}) {fate}", code)
+        # A link whose activation is negated still has its turn in the chain, and does nothing with it.
+        code = self._chain.pop(link, 0) if voids else self._chain.get(link, 0)
+        return Event(event, None, f"Chain link {link} ({self.names.card(code)}) {fate}", code) if code else None
 
     def _pointed_at(self, body: Reader, lead: str, skip: int = 0) -> Event | None:
         body.offset += skip
@@ -300,7 +317,7 @@ _TELLERS: dict[int, Callable[[Narrator, Reader], Event | None]] = {
     Msg.FLIPSUMMONING: partial(Narrator._arrive, event="flip_summon", verb="Flip Summon"),
     Msg.CHAINING: Narrator._activate,
     Msg.CHAIN_SOLVING: partial(Narrator._link, event="resolve", fate="resolves"),
-    Msg.CHAIN_NEGATED: partial(Narrator._link, event="negate", fate="has its activation negated"),
+    Msg.CHAIN_NEGATED: partial(Narrator._link, event="negate", fate="has its activation negated", voids=True),
     Msg.CHAIN_DISABLED: partial(Narrator._link, event="negate", fate="has its effect negated"),
     Msg.RANDOM_SELECTED: partial(Narrator._pointed_at, lead="Picked at random", skip=1),
     Msg.BECOME_TARGET: partial(Narrator._pointed_at, lead="Target"),

@@ -109,7 +109,10 @@ def _pile(answer: bytes) -> Pile:
         counters = tuple((counter, number) for counter, number in reader.rows("HH"))
         status, public, scale, link = reader.take(_TAIL)
         equipped_to = Spot(0, *equip) if equip[1] else None
-        stats = level or rank or link, attribute, race, attack, defense
-        marks = equipped_to, materials, counters, bool(status & _DISABLED), bool(public), scale
-        cards.append(CardState(code, position, kind, *stats, *marks))
+        cards.append(
+            CardState(
+                code, position, kind, level or rank or link, attribute, race, attack, defense,
+                equipped_to, materials, counters, bool(status & _DISABLED), bool(public), scale,
+            )
+        )  # fmt: skip
     return tuple(cards)

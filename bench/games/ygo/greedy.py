@@ -114,7 +114,7 @@ class _Thinker:
     def _main_phase(self, option: Option) -> float:
         command, spot = option.arguments["command"], option.spot
         if spot is None:
-            return {"to_battle_phase": 2, "to_end_phase": 1}.get(command, 0)
+            return {"to_battle_phase": 2, "to_end_phase": 1}.get(str(command), 0)
         if self._times_chosen(option) >= 3:
             return -1
         card = self._sight.names.pool.card(spot.code)
@@ -134,7 +134,7 @@ class _Thinker:
             if tributes and attack <= max(tributes):
                 return -1
             fits = (command == "summon") == (self._should_stand(attack, defense) or attack >= 1400 or not self._threat)
-            return 6000 + (attack - sum(tributes) / 2) / 10 + 500 * fits
+            return 6000 + (attack - sum(tributes) / 2) / 10 + 500 * bool(fits)
         if command == "repos":
             return 3000 if self._should_stand(attack, defense) != self._is_attacking(spot) else -1
         return 1000 if card and card.type & (c.TRAP | c.QUICK_PLAY) else -1
@@ -165,9 +165,8 @@ class _Thinker:
         assert isinstance(self._prompt, Choice)
         assert self._prompt.about
         assert self._prompt.about.spot
-        return (option.arguments["position"] == c.FACE_UP_ATTACK) == self._should_stand(
-            *self._stats(self._prompt.about.spot)
-        )
+        attacking = bool(option.arguments["position"] == c.FACE_UP_ATTACK)
+        return attacking == self._should_stand(*self._stats(self._prompt.about.spot))
 
     def _agree(self, option: Option) -> float:
         return bool(option.arguments["accept"])

@@ -46,6 +46,8 @@ class Names:
     def place(self, spot: Spot) -> str:
         """A zone has the number that `select_place` uses. A pile's order is never told."""
         if spot.location & c.MATERIAL:
+            if not spot.location & c.MONSTER_ZONE:  # Their monster has already left the field.
+                return f"{self.whose(spot.seat)} Xyz Materials"
             return f"the materials in {self.place(spot._replace(location=spot.location ^ c.MATERIAL))}"
         if spot.location == c.MONSTER_ZONE:
             zone = f"{'Extra ' if spot.sequence > 4 else ''}Monster Zone {spot.sequence}"

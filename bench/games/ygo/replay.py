@@ -24,7 +24,7 @@ def steps(journal: Journal, duel: Duel) -> Iterator[tuple[Decision, ModelTurn | 
     start = next(lines, None)
     if start and not isinstance(start, Start):
         raise Mismatch("order", "the `start` line is missing")
-    if start and start.hash != duel.state_hash:
+    if isinstance(start, Start) and start.hash != duel.state_hash:
         raise Mismatch("hash", "the seed, decks, banlist or pins are not those that this duel was dealt from")
     for line in lines:
         decision = duel.pending()

@@ -71,4 +71,4 @@ def _card(card: JsonObject) -> str:
         facts.append("arrows " + " ".join(card["arrows"]))
     if "materials" in card:
         facts.append("materials: " + " + ".join(material["name"] for material in card["materials"]))
-    return card.get("name", "hidden card") + (f" ({', '.join(facts)})" if facts else "")
+    return str(card.get("name", "hidden card")) + (f" ({', '.join(facts)})" if facts else "")

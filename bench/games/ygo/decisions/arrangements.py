@@ -23,7 +23,7 @@ class Zones(Prompt):
         return {"places": [_place(zone) for zone in zones[: self.count]]}
 
     def _zone(self, place: JsonObject) -> Spot:
-        zone = Spot(0, place["player"], _LOCATIONS.get(place["location"], place["location"]), place["sequence"])
+        zone = Spot(0, place["player"], _LOCATIONS.get(place["location"]) or place["location"], place["sequence"])
         if place["location"] == "pendulum_zone" and zone.sequence in (0, 1):
             separate = zone._replace(sequence=6 + zone.sequence)
             return separate if separate in self.zones else zone._replace(sequence=4 * zone.sequence)
@@ -65,7 +65,11 @@ class Zones(Prompt):
 
     def from_words(self, words: Sequence[str]) -> JsonObject:
         numbers = [int(word) for word in words]
-        return {"places": [_place(Spot(0, *numbers[at : at + 2], numbers[at + 2])) for at in range(0, len(numbers), 3)]}
+        return {
+            "places": [
+                _place(Spot(0, numbers[at], numbers[at + 1], numbers[at + 2])) for at in range(0, len(numbers), 3)
+            ]
+        }
 
 
 def _place(zone: Spot) -> JsonObject:

@@ -152,7 +152,7 @@ class ByTributes(Selection):
         return tally[1] >= self.low
 
     def _rule(self, sight: Sight | None) -> str:
-        return f"Pick at most {self.high} of the cards, worth at least {self.low} Tributes together."
+        return f"Tributes needed: {self.low}. Pick no more than {self.high} of the cards."
 
     def _label(self, sight: Sight, spot: Spot, values: Values) -> str:
         return sight.label(spot) + (f", counts as {values[0]} Tributes" if values[0] != 1 else "")
