@@ -57,6 +57,8 @@ def _replay(journal: Journal, duel: Duel) -> Check:
     for decision, line in steps(journal, duel):
         if isinstance(line, InvalidAction):
             incidents.append(Incident(line.player, line.kind, line.error, decision.ply))
+            if seats[decision.seat].wiring == "bot":
+                raise Mismatch("bot", f"claims an invalid action by {line.agent}, which no bot makes", decision.ply)
         elif seats[decision.seat].wiring == "bot":
             wrong_bot = wrong_bot or _bot_mismatch(duel, config.seed, decision, line)
     errors = [*_outcome_errors(journal, duel, claimed)] if claimed else []

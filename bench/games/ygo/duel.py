@@ -30,6 +30,8 @@ from bench.games.ygo.wire import HINT_BODY, Hint, Msg, Reader
 MAX_DECISIONS = 20_000
 TURN_LIMIT = 500
 """A seat that needs more decisions than this in one turn is stalling, and forfeits."""
+WITHDRAWAL_LIMIT = 150
+"""So is one that cancels or undoes more choices than this in a duel, which changes nothing on the table."""
 _UNASKED_LIMIT = 5_000
 _RECENT_ACTIONS = 8
 _UNORDERED = (Msg.CARD_HINT, Msg.PLAYER_HINT)  # The core sends these in the order of their addresses.
@@ -72,6 +74,7 @@ class Duel:
         self._hash = hashlib.sha256(origin)
         self._messages: list[bytes] = []
         self._seen = [0, 0]
+        self._withdrawals = [0, 0]
         self._recent: tuple[list[JsonObject], list[JsonObject]] = ([], [])
         self._narrators: dict[int | None, Narrator] = {}
         self._field: Field | None = None
@@ -164,6 +167,7 @@ class Duel:
         self.prompt, self.last_arguments, self._field_is_current = None, arguments, False
         self._hash.update(repr(arguments).encode())
         self.decisions[prompt.seat] += 1
+        self._withdrawals[prompt.seat] += prompt.withdraws(arguments)
         self.this_turn.append((prompt, arguments))
         self._seen[prompt.seat] = len(self._messages)
         self._recent[prompt.seat].append({"tool": prompt.tool, "arguments": arguments})
@@ -210,6 +214,8 @@ class Duel:
         )
         if stalling:
             self.ending = Ending("stall_forfeit", 1 - prompt.seat, f"over {TURN_LIMIT} decisions in one turn")
+        elif self._withdrawals[prompt.seat] > WITHDRAWAL_LIMIT:
+            self.ending = Ending("stall_forfeit", 1 - prompt.seat, f"over {WITHDRAWAL_LIMIT} choices taken back")
         elif sum(self.decisions) >= self._max_decisions:
             self.ending = Ending("decision_budget_exhausted", reason=f"stopped at {self._max_decisions} decisions")
         else:
@@ -223,6 +229,7 @@ class Duel:
         self.close()
 
     def forfeit(self, seat: int, termination: Termination) -> None:
+        self._hash.update(termination.encode())
         self.prompt, self.ending = (
             None,
             Ending(termination, 1 - seat, termination.removesuffix("_forfeit").replace("_", " ")),
@@ -284,7 +291,8 @@ class Duel:
         try:
             if text.lstrip().startswith("{"):
                 return Action(self.prompt.tool, json.loads(text))
-            words = re.sub(r"\w+=|[,\[\]]", " ", text.lower()).split()
+            separators = r"\w+=" if self.prompt.kind == Msg.ANNOUNCE_CARD else r"\w+=|[,\[\]]"
+            words = re.sub(separators, " ", text.lower()).split()
             return Action(self.prompt.tool, self.prompt.from_words(words))
         except (ValueError, IndexError, RecursionError):
             raise MalformedAction("type the values of an option, such as `summon 0`, `yes` or `0 2`") from None

@@ -15,6 +15,7 @@ from bench.games.ygo.phrases import HANDS, REASONS, WIN_REASONS
 from bench.games.ygo.wire import Hint, Msg, Reader, Spot
 
 _MAY_RETELL = (Msg.SUMMONING, Msg.SET, Msg.CHAINING, Msg.HINT, Msg.CARD_HINT, Msg.PLAYER_HINT)
+_ADDED = 6
 _BY_SUMMON = 0x10 | 0x800
 _PHASE_TITLES = {"main1": "Main Phase 1", "battle": "Battle Phase", "main2": "Main Phase 2", "end": "End Phase"}
 
@@ -107,33 +108,41 @@ class Narrator:
         if not origin.location or (origin[1:3] == target[1:3] and not origin.location & c.FIELD):
             return None
         if target.location & c.FIELD and not origin.location & c.FIELD and reason & _BY_SUMMON:
-            self._arrivals[target[1:4]] = origin  # The Summon that follows tells of it.
+            self._arrivals[target[1:4]] = origin._replace(code=code)  # The Summon that follows tells of it.
             return None
         if not target.location:
             return Event("move", origin.seat, f"{name} leaves the field", code)
         why = next((f" {words} and" for bits, words in REASONS if reason & bits == bits), "")
         face_down = ", face-down" if target.location & (c.FIELD | c.BANISHED) and not is_open(target) else ""
         text = f"{name}{why} goes from {names.place(origin)} to {names.place(target)}{face_down}"
-        self._retold = target, origin
+        self._retold = target, origin._replace(code=code)
         return Event("move", target.seat, text, code)
 
-    def _source_of(self, spot: Spot) -> str:
-        """Such as " from your hand". A move that was told just now is taken back, to be told once."""
+    def _origin_of(self, spot: Spot) -> Spot | None:
+        """Where a card has just come from. A move that was told just now is taken back, to be told once."""
         origin = self._arrivals.pop(spot[1:4], None)
         if self._retold and self._retold[0][1:4] == spot[1:4] and self._events[-1].event in ("move", "position"):
             origin = self._retold[1]
             self._events.pop()
         self._retold = None
+        return origin
+
+    def _from(self, origin: Spot | None) -> str:
         return f" from {self.names.place(origin)}" if origin else ""
 
     def _arrive(self, body: Reader, event: str, verb: str) -> Event:
         spot = body.card()
         code = self._known(spot) or (self._visible.code_at(spot) if self._sees(spot) else 0)
         self._visible.learn(spot._replace(code=code))
-        source = self._source_of(spot)
+        origin = self._origin_of(spot)
+        code = code or (origin.code if origin else 0)
         pose = f" in {c.POSITION_NAMES.get(spot.position)} position" if spot.location == c.MONSTER_ZONE else ""
-        text = f"{self.names.does(spot.seat, verb)} {self.names.card(code)}{source} ({self.names.place(spot)}){pose}"
-        return Event(event, spot.seat, text, code)
+        name, where = self.names.card(code), f"{self._from(origin)} to {self.names.place(spot)}{pose}"
+        if origin and origin.seat != spot.seat:  # The message does not say which of them did it.
+            return Event(event, spot.seat, f"{name} is {verb.replace('Summon', 'Summoned')}{where}", code)
+        if event == "flip_summon":
+            where = f" ({self.names.place(spot)})"
+        return Event(event, spot.seat, f"{self.names.does(spot.seat, verb)} {name}{where}", code)
 
     def _change_position(self, body: Reader) -> Event:
         code, seat, location, sequence, before, after = body.take("I5B")
@@ -158,7 +167,7 @@ class Narrator:
         seat, description, link = body.take("B5xQI")
         self._chain[link] = spot.code
         label = self.names.phrase(description)
-        source = self._source_of(spot) if spot.location == c.SPELL_ZONE else ""
+        source = self._from(self._origin_of(spot)) if spot.location == c.SPELL_ZONE else ""
         text = f"{self.names.does(seat, 'activate')} {self.names.card(spot.code)}{source} ({self.names.place(spot)})"
         return Event("activate", seat, f"{text} as chain link {link}" + (f": {label}" if label else ""), spot.code)
 
@@ -269,6 +278,15 @@ class Narrator:
             return None
         return Event("declare", seat, f"{self.names.does(seat, 'declare')} {declared}")
 
+    def _lasting_effect(self, body: Reader) -> Event | None:
+        seat, change, description = body.take("BBQ")
+        source, label = self.names.pool.card(description >> 20), self.names.phrase(description)
+        if not source or not label:
+            return None
+        applies = "now applies" if change == _ADDED else "no longer applies"
+        text = f"{source.name} {applies} to {self.names.whose(seat)} side"
+        return Event("effect", seat, f"{text}: {label}" if change == _ADDED else text, source.code)
+
     def _win(self, body: Reader) -> Event:
         seat, reason = body.take("BB")
         if seat > 1:
@@ -319,6 +337,8 @@ _TELLERS: dict[int, Callable[[Narrator, Reader], Event | None]] = {
     Msg.CHAIN_SOLVING: partial(Narrator._link, event="resolve", fate="resolves"),
     Msg.CHAIN_NEGATED: partial(Narrator._link, event="negate", fate="has its activation negated", voids=True),
     Msg.CHAIN_DISABLED: partial(Narrator._link, event="negate", fate="has its effect negated"),
+    Msg.CARD_SELECTED: partial(Narrator._pointed_at, lead="Selected"),
+    Msg.PLAYER_HINT: Narrator._lasting_effect,
     Msg.RANDOM_SELECTED: partial(Narrator._pointed_at, lead="Picked at random", skip=1),
     Msg.BECOME_TARGET: partial(Narrator._pointed_at, lead="Target"),
     Msg.DRAW: Narrator._draw,

@@ -90,7 +90,7 @@ class AgentConfig(Shape):
 
 class Config(Conditions):
     type: Literal["config"] = "config"
-    format_version: int
+    format_version: Annotated[int, Field(ge=1)]
     seed: Annotated[int, Field(ge=-(2**63), lt=2**64)]
     agents: Annotated[list[Name], PAIR] = Field(description="The seats' names.")
     agent_configs: Annotated[list[AgentConfig], PAIR]
@@ -162,6 +162,7 @@ class DuelOutcome(Shape):
     decision_seconds: Annotated[list[Seconds], PAIR]
     elapsed: Seconds
     finished_at: Time
+    hash: Name
 
 
 Line = Config | Start | ModelTurn | ToolResult | InvalidAction | DuelOutcome

@@ -28,7 +28,8 @@ def outcome_line(config: Config, lines: Sequence[Line], duel: Duel, finished_at:
             round(sum(turn.elapsed_seconds or 0.0 for turn in turns if turn.player == seat), 3) for seat in (0, 1)
         ],
         elapsed=round(min(max(0.0, (finished_at - config.created_at).total_seconds()), 1e8), 3),
-        finished_at=finished_at,
+        finished_at=max(finished_at, config.created_at),
+        hash=duel.state_hash,
     )
 
 

@@ -8,7 +8,7 @@ from bench.errors import IllegalAction, MalformedAction
 from bench.games.chance import Dice
 from bench.games.protocol import Action
 from bench.games.ygo import constants as c
-from bench.games.ygo.decisions import checked_arguments
+from bench.games.ygo.decisions import TOOLS, checked_arguments
 from bench.games.ygo.decisions.selections import ByAtLeast, ByExactSum
 from bench.games.ygo.wire import Spot
 from tests.games.ygo.duels import played_out, started
@@ -57,14 +57,12 @@ def test_an_index_must_be_a_whole_number(index):
 
 
 def wrong_answers(prompt):
-    far = [{"player": 0, "location": 4, "sequence": 9}]
     for number in (-1, 300):
-        yield {
-            "command": "activate", "index": number, "indices": [number], "counts": [number, 0], "places": far,
-            "ordering": [number, 0], "position": number, "hand": number, "card_code": number, "accept": number,
-            "races_mask": number, "attribs_mask": number,
-        }
-    yield {"indices": [0, 0], "places": [], "counts": []}
+        lists = {"indices": [number], "counts": [number, 0], "ordering": [number, 0]}
+        others = {"command": "activate", "cancel": False, "places": [{"player": 0, "location": 4, "sequence": number}]}
+        yield {name: (lists | others).get(name, number) for name in TOOLS[prompt.tool].model_fields}
+    yield {"indices": [0, 0]}
+    yield {"command": "summon", "idx": 1}
 
 
 @pytest.mark.parametrize("seed", range(3))

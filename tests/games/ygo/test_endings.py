@@ -2,6 +2,7 @@
 
 import pytest
 
+from bench.games.chance import Dice
 from bench.games.protocol import Action
 from bench.games.ygo import duel as duel_module
 from bench.games.ygo.duel import Duel
@@ -67,6 +68,18 @@ def test_a_seat_that_stalls_in_one_turn_forfeits(tmp_path, monkeypatch):
     assert (read_lines(path)[-1]["termination"], outcome.winner, outcome.forfeit) == ("stall_forfeit", 1, True)
     monkeypatch.undo()
     assert [error.code for error in GAME.check(path).errors] == ["unfinished"]
+
+
+def test_a_seat_that_keeps_taking_its_choices_back_forfeits():
+    with started(0) as duel:
+        while prompt := duel.prompt:
+            answers = [prompt.sample(Dice(duel.prompts, attempt)) for attempt in range(40)] if prompt.seat else []
+            useful = [each for each in answers if each.get("command") in ("summon", "sp_summon")]
+            duel.submit(
+                Action(prompt.tool, next(filter(prompt.withdraws, answers), None) or (useful or [prompt.passive()])[0])
+            )
+        assert (duel.ending.termination, duel.ending.winner) == ("stall_forfeit", 0)
+        assert "taken back" in duel.ending.reason
 
 
 def test_greedy_beats_random():

@@ -72,6 +72,9 @@ class Choice(Prompt):
             return self.options[0].arguments  # Cancelling or undoing could bring the same question back for ever.
         return self.options[-1].arguments
 
+    def withdraws(self, arguments: JsonObject) -> bool:
+        return self.kind == Msg.SELECT_UNSELECT_CARD and self.option_for(arguments).words in ("Cancel", "Unselect")
+
     def headline(self, sight: Sight) -> str:
         if self.about:
             return self.about.label(sight)

@@ -50,6 +50,10 @@ class Prompt(ABC):
     def from_words(self, words: Sequence[str]) -> JsonObject:
         """The arguments that a person means by these values. May raise `ValueError` or `IndexError`."""
 
+    def withdraws(self, arguments: JsonObject) -> bool:
+        """Whether this legal answer takes an earlier choice back."""
+        return bool(arguments.get("cancel"))
+
     def headline(self, sight: Sight) -> str:
         return sight.names.effect(self.hint) or self.question
 
