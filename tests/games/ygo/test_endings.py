@@ -2,9 +2,9 @@
 
 import pytest
 
-from bench.games.chance import Dice
 from bench.games.protocol import Action
 from bench.games.ygo import duel as duel_module
+from bench.games.ygo.bots import BOTS
 from bench.games.ygo.duel import Duel
 from bench.games.ygo.game import GAME
 from bench.games.ygo.starter import starter_pool
@@ -70,16 +70,15 @@ def test_a_seat_that_stalls_in_one_turn_forfeits(tmp_path, monkeypatch):
     assert [error.code for error in GAME.check(path).errors] == ["unfinished"]
 
 
-def test_a_seat_that_keeps_taking_its_choices_back_forfeits():
+def test_a_seat_that_keeps_taking_its_choices_back_forfeits(monkeypatch):
+    monkeypatch.setattr(duel_module, "WITHDRAWAL_LIMIT", 2)
+    withdrawals = [0, 0]
     with started(0) as duel:
         while prompt := duel.prompt:
-            answers = [prompt.sample(Dice(duel.prompts, attempt)) for attempt in range(40)] if prompt.seat else []
-            useful = [each for each in answers if each.get("command") in ("summon", "sp_summon")]
-            duel.submit(
-                Action(prompt.tool, next(filter(prompt.withdraws, answers), None) or (useful or [prompt.passive()])[0])
-            )
-        assert (duel.ending.termination, duel.ending.winner) == ("stall_forfeit", 0)
-        assert "taken back" in duel.ending.reason
+            answer = BOTS["random"](duel, 0)
+            withdrawals[prompt.seat] += prompt.withdraws(answer.arguments)
+            duel.submit(answer)
+        assert (duel.ending.termination, withdrawals[1 - duel.ending.winner]) == ("stall_forfeit", 3)
 
 
 def test_greedy_beats_random():
