@@ -71,14 +71,14 @@ def test_a_seat_that_stalls_in_one_turn_forfeits(tmp_path, monkeypatch):
 
 
 def test_a_seat_that_keeps_taking_its_choices_back_forfeits(monkeypatch):
-    monkeypatch.setattr(duel_module, "WITHDRAWAL_LIMIT", 2)
+    monkeypatch.setattr(duel_module, "WITHDRAWAL_LIMIT", 0)
     withdrawals = [0, 0]
     with started(0) as duel:
         while prompt := duel.prompt:
             answer = BOTS["random"](duel, 0)
             withdrawals[prompt.seat] += prompt.withdraws(answer.arguments)
             duel.submit(answer)
-        assert (duel.ending.termination, withdrawals[1 - duel.ending.winner]) == ("stall_forfeit", 3)
+        assert (duel.ending.termination, withdrawals[1 - duel.ending.winner]) == ("stall_forfeit", 1)
 
 
 def test_greedy_beats_random():
