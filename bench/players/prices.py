@@ -1,0 +1,55 @@
+"""What tokens cost: the user's own price, or else the one in genai-prices' bundled table."""
+
+from collections.abc import Mapping
+
+from bench.config import Price
+from bench.games.spending import Tokens
+
+_MILLION = 1_000_000
+# Providers and agent programs, by the table's name for whoever bills them. It does not list Alibaba
+# (`dashscope`, `bailian`), and another host's price for the same model would be a guess.
+_BILLERS = {
+    "openai": "openai",
+    "codex": "openai",
+    "azopenai": "azure",
+    "anthropic": "anthropic",
+    "claude": "anthropic",
+    "gemini": "google",
+    "deepseek": "deepseek",
+    "xai": "x-ai",
+    "grok": "x-ai",
+    "openrouter": "openrouter",
+}
+
+
+def dollars_for(provider: str, model: str, tokens: Tokens, overrides: Mapping[str, Price]) -> float | None:
+    """None if the price or the usage is unknown. Some prices rise with a prompt's size, so give one call's tokens."""
+    if tokens.input is None or tokens.output is None:
+        return None
+    read, created = tokens.cache_read or 0, tokens.cache_creation or 0
+    if price := overrides.get(f"{provider}:{model}") or overrides.get(model):
+        return (
+            tokens.input * price.input
+            + read * (price.input if price.cache_read is None else price.cache_read)
+            + created * (price.input if price.cache_creation is None else price.cache_creation)
+            + tokens.output * price.output
+        ) / _MILLION
+    if provider not in _BILLERS:
+        return None
+
+    from genai_prices import Usage, calc_price  # Slow to import, and bots never need it.
+
+    usage = Usage(
+        input_tokens=tokens.input + read + created,
+        cache_read_tokens=read,
+        cache_write_tokens=created,
+        output_tokens=tokens.output,
+    )
+    try:
+        listed = calc_price(usage, model.removeprefix("models/"), provider_id=_BILLERS[provider])
+    except (LookupError, ValueError):
+        return None
+    # The table also has rows that name a model and give it no price.
+    if listed.total_price == 0 and not model.endswith(":free"):
+        return None
+    return float(listed.total_price)
