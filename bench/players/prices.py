@@ -1,6 +1,7 @@
 """What tokens cost: the user's own price, or else the one in genai-prices' bundled table."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from bench.config import Price
 from bench.games.spending import Tokens
@@ -34,7 +35,8 @@ def dollars_for(provider: str, model: str, tokens: Tokens, overrides: Mapping[st
             + created * (price.input if price.cache_creation is None else price.cache_creation)
             + tokens.output * price.output
         ) / _MILLION
-    if provider not in _BILLERS:
+    model = model.removeprefix("models/")
+    if provider not in _BILLERS or not _is_listed(_BILLERS[provider], model):
         return None
 
     from genai_prices import Usage, calc_price  # Slow to import, and bots never need it.
@@ -46,10 +48,22 @@ def dollars_for(provider: str, model: str, tokens: Tokens, overrides: Mapping[st
         output_tokens=tokens.output,
     )
     try:
-        listed = calc_price(usage, model.removeprefix("models/"), provider_id=_BILLERS[provider])
-    except (LookupError, ValueError):
+        listed = calc_price(usage, model, provider_id=_BILLERS[provider])
+    except ValueError:
         return None
     # The table also has rows that name a model and give it no price.
     if listed.total_price == 0 and not model.endswith(":free"):
         return None
     return float(listed.total_price)
+
+
+@lru_cache(maxsize=256)
+def _is_listed(biller: str, model: str) -> bool:
+    """The library remembers the models that it finds, but searches again for each that it lacks."""
+    from genai_prices.data_snapshot import get_snapshot
+
+    try:
+        get_snapshot().find_provider_model(model, None, biller, None)
+    except LookupError:
+        return False
+    return True
