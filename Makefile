@@ -29,3 +29,4 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.referee
 	$(BIN)/python -m benchmarks.verify
 	$(BIN)/python -m benchmarks.duels
+	$(BIN)/python -m benchmarks.players

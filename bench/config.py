@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, ValidationError, field_validator
 
 from bench.errors import BadFile
 from bench.files.text import read_text
@@ -32,7 +32,39 @@ admitted = []
 # Other names of a seat. Its games are pooled under the name on the left.
 [aliases]
 # "model · high" = ["vendor/model · high"]
+
+# Dollars for a million tokens, where the built-in table has no price or the wrong one.
+# [prices."local:my-model"]
+# input = 0
+# output = 0
+
+# An agent program of your own, to play as agent:mine:MODEL.
+# [agents.mine]
+# command = ["my-agent", "--model", "{model}", "{prompt}"]
 """
+
+
+class Price(BaseModel):
+    """Dollars for a million tokens. Cached input costs as much as other input unless it is given."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+    cache_read: NonNegativeFloat | None = None
+    cache_creation: NonNegativeFloat | None = None
+
+
+class AgentProgram(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    command: list[str] | None = Field(default=None, min_length=1)
+    """Run with no shell. `{model}`, `{effort}` and `{prompt}` are filled in. A built-in program needs none."""
+    output: str | None = None
+    """Whose output it has, for counting tokens: a built-in program's name."""
+    stall_minutes: PositiveFloat = 15
+    env: list[str] = []
+    """More variables to pass on to it."""
 
 
 class Config(BaseModel):
@@ -45,6 +77,9 @@ class Config(BaseModel):
     vouched: list[str] = []
     admitted: list[str] = []
     aliases: dict[str, list[str]] = {}
+    prices: dict[str, Price] = {}
+    """By `provider:model`, or by the model alone."""
+    agents: dict[str, AgentProgram] = {}
 
     @field_validator("headline", mode="before")
     @classmethod
@@ -83,5 +118,5 @@ def _explain(kind: str, location: tuple[int | str, ...], message: str) -> str:
     key = ".".join(map(str, location))
     if kind != "extra_forbidden":
         return f"{key}: {message.removeprefix('Value error, ')}"
-    near = difflib.get_close_matches(key.lower(), Config.model_fields, n=1)
+    near = difflib.get_close_matches(key.lower(), Config.model_fields, n=1) if len(location) == 1 else []
     return f"unknown key {key!r}: " + (f"did you mean {near[0]!r}?" if near else "remove it")

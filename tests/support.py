@@ -19,7 +19,7 @@ def missing_tool(reason):
     (pytest.fail if os.environ.get("LADDER_TESTS_STRICT") else pytest.skip)(reason)
 
 
-def run(program, *arguments, cwd=None, stdin="", env=None):
+def run(program, *arguments, cwd=None, stdin="", env=None, timeout=300):
     """Run an installed command as a user would. No command may ever show a traceback."""
     done = subprocess.run(
         [SCRIPTS / program, *map(str, arguments)],
@@ -28,7 +28,7 @@ def run(program, *arguments, cwd=None, stdin="", env=None):
         env={**os.environ, **(env or {})},
         capture_output=True,
         encoding="utf-8",
-        timeout=300,
+        timeout=timeout,
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done

@@ -58,36 +58,44 @@ for verb, (usage, meaning) in _VERB_HELP.items():
 
 
 @reversi.command()
-@click.option("--black", required=True, metavar="PLAYER", help="random, greedy or human.")
-@click.option("--white", required=True, metavar="PLAYER")
+@click.option("--black", metavar="PLAYER", help="A bot, human, or a model, such as react:openai:gpt-5@high.")
+@click.option("--white", metavar="PLAYER")
 @click.option("--size", type=click.Choice([4, 6, 8]), default=8, show_default=True)
-@click.option("--seed", type=click.IntRange(0, 2**53), help="Fixes the bots' moves. Default: a fresh one.")
+@click.option("--seed", type=click.IntRange(0, 2**53), metavar="N", help="Fixes the bots' moves. Default: a fresh one.")
+@click.option("--confidence-after", type=click.IntRange(0, 60), metavar="N", help="Ask for forecasts from move N+1.")
 @click.option("--id", "record_id", metavar="ID", help="Write matches/ID.json. Default: a fresh id under local/.")
+@click.option("--resume", type=click.Path(path_type=Path), metavar="RECORD", help="Go on with an unfinished game.")
 @json_option
 @click.pass_obj
 def match(
-    root: Path, black: str, white: str, size: int, seed: int | None, record_id: str | None, as_json: bool
+    root: Path,
+    black: str | None,
+    white: str | None,
+    size: int,
+    seed: int | None,
+    confidence_after: int | None,
+    record_id: str | None,
+    resume: Path | None,
+    as_json: bool,
 ) -> None:
     """Play one game between two players, and record it."""
+    from bench.cli.playing import play_or_resume, warn_of_ignored
     from bench.games.reversi.ending import in_words, winner_of
     from bench.games.reversi.game import GAME
-    from bench.players import player_from_spec
     from bench.records.store import path_for
-    from bench.runner import play_game
 
-    players = player_from_spec(black, GAME), player_from_spec(white, GAME)
-    seed = secrets.randbelow(2**31) if seed is None else seed
-    report = play_game(root, path_for(root, GAME, record_id), GAME, {"size": size}, seed, players)
+    if resume:
+        warn_of_ignored("size", "seed", "confidence_after", "record_id")
+    conditions = {"size": size, "confidence_after": confidence_after}
+    chosen = secrets.randbelow(2**31) if seed is None else seed
+    report = play_or_resume(
+        root, GAME, (black, white), resume, lambda: (path_for(root, GAME, record_id), conditions, chosen)
+    )
     if as_json:
-        result = {
-            "record": str(report.path),
-            "winner": winner_of(report.outcome),
-            "decisions": report.decisions,
-        }
-        print_json({**result, "seed": seed, "resumable": report.outcome is None})
+        result = {"record": str(report.path), "winner": winner_of(report.outcome), "decisions": report.decisions}
+        print_json({**result, "seed": report.seed, "resumable": report.paused is not None, "paused": report.paused})
     else:
-        ending = f"paused: {report.paused}" if report.paused else in_words(report.outcome)
-        click.echo(f"{players[0].seat.name} (Black) against {players[1].seat.name} (White): {ending}\n{report.path}")
+        click.echo(f"{report.path}: {in_words(report.outcome)}")
     sys.exit(0 if report.outcome else 1)
 
 

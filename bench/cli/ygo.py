@@ -20,8 +20,8 @@ def ygo() -> None:
 @ygo.command()
 @click.option("--deck1", default="BlueEyes", show_default=True, metavar="DECK", help=_DECK_HELP)
 @click.option("--deck2", default="BlueEyes", show_default=True, metavar="DECK")
-@click.option("--agent1", default="passive", show_default=True, metavar="PLAYER", help="Moves first.")
-@click.option("--agent2", default="passive", show_default=True, metavar="PLAYER")
+@click.option("--agent1", metavar="PLAYER", help="Moves first. A bot (the default is passive), human, or a model.")
+@click.option("--agent2", metavar="PLAYER")
 @click.option(
     "--seed", type=click.IntRange(-(2**53), 2**53), metavar="N", default=0, help="Fixes the deal and the bots."
 )
@@ -35,37 +35,44 @@ def ygo() -> None:
     "--banlist", metavar="LIST", help="A .lflist.conf file, or an installed list. It makes a league of its own."
 )
 @click.option("--run-name", metavar="NAME", help="The folder under runs/. Default: a fresh one.")
+@click.option("--resume", type=click.Path(path_type=Path), metavar="RECORD", help="Go on with an unfinished duel.")
 @json_option
 @click.pass_obj
 def duel(
     root: Path,
     deck1: str,
     deck2: str,
-    agent1: str,
-    agent2: str,
+    agent1: str | None,
+    agent2: str | None,
     seed: int,
     max_decisions: int,
     pool: str | None,
     banlist: str | None,
     run_name: str | None,
+    resume: Path | None,
     as_json: bool,
 ) -> None:
     """Play one duel, and record it. Exits 1 unless it reaches a result."""
+    from bench.cli.playing import play_or_resume, warn_of_ignored
     from bench.games.ygo.conditions import choose_conditions
     from bench.games.ygo.game import GAME
     from bench.games.ygo.summary import duel_result, write_summary
-    from bench.players import player_from_spec
     from bench.records.store import fresh_name, path_for
-    from bench.runner import play_game
 
-    players = player_from_spec(agent1, GAME), player_from_spec(agent2, GAME)
-    conditions = choose_conditions([deck1, deck2], pool, banlist, max_decisions)
-    path = path_for(root, GAME, f"{run_name or 'duel-' + fresh_name()}/duel_seed_{seed}")
-    report = play_game(root, path, GAME, conditions.model_dump(), seed, players)
-    result = duel_result(path)
-    write_summary(path, result)
+    def fresh() -> tuple[Path, dict[str, object], int]:
+        conditions = choose_conditions([deck1, deck2], pool, banlist, max_decisions).model_dump()
+        return path_for(root, GAME, f"{run_name or fresh_name()}/duel_seed_{seed}"), conditions, seed
+
+    if resume:
+        warn_of_ignored("deck1", "deck2", "seed", "max_decisions", "pool", "banlist", "run_name")
+    specs = (agent1, agent2) if resume else (agent1 or "passive", agent2 or "passive")
+    report = play_or_resume(root, GAME, specs, resume, fresh)
+    result = duel_result(report.path)
+    write_summary(report.path, result)
     if as_json:
-        print_json({"record": str(path), **result, "resumable": report.paused is not None})
+        print_json(
+            {"record": str(report.path), **result, "resumable": report.paused is not None, "paused": report.paused}
+        )
     else:
         click.echo(f"RESULT {json.dumps(result, ensure_ascii=False)}")
     sys.exit(0 if report.outcome else 1)

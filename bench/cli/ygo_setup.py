@@ -109,12 +109,20 @@ def _install_cards(source: Path | None, decks_only: bool, force: bool) -> list[s
 
 @click.command()
 @json_option
-def doctor(as_json: bool) -> None:
-    """Say what is installed, what is missing and how to get it."""
+@click.pass_obj
+def doctor(root: Path, as_json: bool) -> None:
+    """Say what is installed, what is missing and how to get it, and which API keys are set."""
+    from bench.players.providers import key_checks
+    from bench.players.settings import Settings
+
     checks = run_checks()
+    # Bots need no key, so one that is not set fails nothing.
+    keys = [Check(name, is_set, detail, None) for name, is_set, detail in key_checks(Settings.load(root))]
     ok = all(check.ok for check in checks)
     if as_json:
-        print_json({"ok": ok, "checks": [asdict(check) for check in checks]})
+        print_json({"ok": ok, "checks": [asdict(check) for check in checks], "keys": [asdict(key) for key in keys]})
     else:
-        _print_checks(checks)
+        _print_checks(checks + [key for key in keys if key.ok])
+        if unset := [key.name for key in keys if not key.ok]:
+            click.echo(f"Keys not set, each needed only for its own provider: {', '.join(unset)}")
     sys.exit(0 if ok else 1)

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat
+from bench.games.results import Check, Finding, ForfeitCause, Incident, Outcome, PlayedGame, Seat
+
+if TYPE_CHECKING:
+    from bench.games.spending import ModelCall
 
 JsonObject = dict[str, Any]
 
@@ -29,6 +32,24 @@ class Decision:
     tool: str
 
 
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: JsonObject
+    """A JSON Schema with no references."""
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What a record keeps of the thinking behind an answer."""
+
+    text: str = ""
+    reasoning: str = ""
+    lookups: tuple[Action, ...] = ()
+    seconds: float | None = None
+
+
 class Match(Protocol):
     """One game in progress, in memory."""
 
@@ -41,8 +62,26 @@ class Match(Protocol):
     def describe(self, seat: int) -> str:
         """The same view as text, with the choices that are open."""
 
+    def tool(self) -> Tool:
+        """The one that answers the pending decision. It does not list the legal answers: `describe` does."""
+
+    def answers(self) -> list[str] | None:
+        """Every legal answer in the form that `parse` reads, or None if there are too many to list."""
+
+    def answer_schema(self) -> JsonObject:
+        """For a model with no tools: a JSON Schema that admits only legal answers, where they can be listed."""
+
+    def lookup_tool(self) -> Tool | None:
+        """The tool that reads public reference text, such as a card's, if the game has any."""
+
+    def look_up(self, arguments: JsonObject) -> str:
+        """The lookup tool's result, which says so if there is none."""
+
+    def reference(self, seat: int) -> str:
+        """The reference text that bears on this seat's view, for a model that cannot look it up."""
+
     def parse(self, text: str) -> Action:
-        """Read a typed answer to the pending decision, or raise `MalformedAction`."""
+        """Read a typed answer to the pending decision, or one in JSON. Raises `MalformedAction`."""
 
     def submit(self, action: Action) -> None:
         """Play the action, or raise `RejectedAction` and change nothing."""
@@ -57,12 +96,30 @@ class Table(Protocol):
     @property
     def match(self) -> Match: ...
 
-    def play(self, action: Action, seconds: float | None = None) -> None:
+    @property
+    def setup(self) -> "Setup": ...
+
+    @property
+    def decisions(self) -> int:
+        """How many answers have been accepted, before a resume too."""
+
+    @property
+    def incidents(self) -> Sequence[Incident]: ...
+
+    @property
+    def calls(self) -> tuple[Sequence["ModelCall"], Sequence["ModelCall"]]:
+        """Each seat's."""
+
+    def play(self, action: Action, remarks: Remarks) -> None:
         """Submit the action and record it, or raise `RejectedAction`."""
 
-    def note(self, incident: Incident) -> None: ...
+    def note(self, incident: Incident, attempted: Action | None = None) -> None: ...
 
-    def resign(self, seat: int) -> None: ...
+    def spend(self, seat: int, call: "ModelCall") -> None: ...
+
+    def pause(self, reason: str) -> None: ...
+
+    def forfeit(self, seat: int, cause: ForfeitCause) -> None: ...
 
 
 class Bot(Protocol):
@@ -122,6 +179,10 @@ class Game(Protocol):
         """What people call seats 0 and 1."""
 
     @property
+    def rules(self) -> str:
+        """The game explained to a model: part of its prompt, and so of the prompt's hash."""
+
+    @property
     def folder(self) -> str:
         """Where a ladder keeps this game's records."""
 
@@ -144,6 +205,12 @@ class Game(Protocol):
     def columns(self) -> Sequence[Column]:
         """The first one breaks ties in the standings."""
 
+    def agent_prompt(self, match: Any) -> str:
+        """The whole instruction for a program that plays this match through `./referee`."""
+
+    def tools(self) -> Sequence[Tool]:
+        """Every response tool."""
+
     def starter_files(self) -> Mapping[str, str]:
         """What `ladder init` writes for this game: text by path."""
 
@@ -154,6 +221,12 @@ class Game(Protocol):
 
     def create(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:
         """Start a game and its record. Raises `FileExistsError` rather than overwrite one."""
+
+    def stored_setup(self, path: Path) -> tuple[JsonObject, int, tuple[Seat, Seat] | None]:
+        """The conditions, seed and seats of an unfinished record. A blind game may not name its seats yet."""
+
+    def resume(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:
+        """Go on with an unfinished record that passes `check`. Raises `BlockingIOError` if it is being played."""
 
     def check(self, path: Path) -> Check:
         """Replay a record, and compare each of its claims. Raises `BadFile` if it cannot be read."""

@@ -3,12 +3,17 @@
 A pair is always in seat order: seat 0 moves first.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 Wiring = Literal["agent", "api", "direct-choice", "no thinking", "bot", "human", "python"]
+ForfeitCause = Literal["resignation", "corrections", "restarts"]
+FAULT_KINDS = ("illegal", "malformed", "cut_off", "refusal")
+"""A player's own wrong answers. Each uses up a correction."""
+CORRECTIONS = 2
+RESTARTS = 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,10 @@ class Seat:
     effort: str | None = None
     provider: str | None = None
     """The API's vendor, or the agent program."""
+    spec: str | None = None
+    """The player as it was asked for, such as `react:openai:gpt-5@high`. Nothing runs because a record says it."""
+    prompt: str | None = None
+    """The prompt's version and hash."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,8 @@ class PlayedGame:
     card: str | None = None
     blind: bool | None = None
     notes: tuple[str, ...] = ()
+    pauses: int = 0
+    """How often it had to wait, as for a provider's outage."""
     reproduced: bool = False
     """Both seats are bots, and running them again gave these moves."""
 
@@ -130,3 +141,18 @@ def wiring_by_name(name: str, bots: Container[str], claimed: Wiring) -> Wiring:
         return "bot"
     labelled: tuple[Wiring, ...] = ("direct-choice", "no thinking", "api")
     return next((wiring for wiring in labelled if wiring in name.split(" · ")[1:]), claimed)
+
+
+def faults_at(incidents: Iterable[Incident], seat: int, ply: int) -> int:
+    return sum(each.seat == seat and each.ply == ply and each.kind in FAULT_KINDS for each in incidents)
+
+
+def restarts_of(incidents: Iterable[Incident], seat: int) -> int:
+    return sum(each.seat == seat and each.kind == "restart" for each in incidents)
+
+
+def is_rightful_forfeit(cause: str, incidents: Iterable[Incident], seat: int, ply: int) -> bool:
+    """Whether the incidents bear out that this seat, asked for this ply, lost by this cause."""
+    if cause == "corrections":
+        return faults_at(incidents, seat, ply) > CORRECTIONS
+    return restarts_of(incidents, seat) > RESTARTS if cause == "restarts" else cause == "resignation"

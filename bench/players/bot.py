@@ -1,15 +1,15 @@
 """A game's own bot, as a player."""
 
-from bench.games.protocol import Action, Bot, Match
+from bench.games.protocol import Bot
 from bench.games.results import Seat
+from bench.players.base import Player, Turn
 
 
-class BotPlayer:
+class BotPlayer(Player):
     def __init__(self, name: str, bot: Bot) -> None:
         self.seat = Seat(name, "bot")
         self._bot = bot
 
-    def decide(self, match: Match, seed: int, refusal: str | None) -> Action:
-        if refusal:
+    def decide(self, turn: Turn) -> None:
+        if refusal := turn.play(self._bot(self.sitting.match, self.sitting.seed)):
             raise RuntimeError(f"the bot {self.seat.name} gave an answer that was refused: {refusal}")
-        return self._bot(match, seed)

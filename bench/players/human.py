@@ -3,28 +3,33 @@
 import sys
 
 from bench.errors import MalformedAction
-from bench.games.protocol import Action, Match
 from bench.games.results import Seat
-from bench.players.base import Paused, Resigned
+from bench.players.base import Forfeited, Paused, Player, Turn
 
 
-class Human:
+class Human(Player):
     seat = Seat("human", "human")
+    corrections = None
 
-    def decide(self, match: Match, seed: int, refusal: str | None) -> Action:
-        decision = match.pending()
-        assert decision
-        print(refusal or "\n" + match.describe(decision.seat), file=sys.stderr)
-        while True:
-            print("Your move (or resign, quit): ", end="", file=sys.stderr, flush=True)
-            line = sys.stdin.readline()
-            answer = line.strip().lstrip("\ufeff")
-            if not line or answer.lower() == "quit":
-                raise Paused("the player left")
-            if answer.lower() == "resign":
-                raise Resigned
+    def decide(self, turn: Turn) -> None:
+        match = self.sitting.match
+        problem: str | None = "\n" + match.describe(self.sitting.seat)
+        while problem:
+            print(problem, file=sys.stderr)
             try:
-                if answer:
-                    return match.parse(answer)
-            except MalformedAction as error:
-                print(error, file=sys.stderr)
+                problem = turn.play(match.parse(_ask()))
+            except MalformedAction as error:  # A slip of the finger is no incident.
+                problem = str(error)
+
+
+def _ask() -> str:
+    while True:
+        print("Your move (or resign, quit): ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        answer = line.strip().lstrip("\ufeff")
+        if not line or answer.lower() == "quit":
+            raise Paused("the player left")
+        if answer.lower() == "resign":
+            raise Forfeited("resignation")
+        if answer:
+            return answer

@@ -1,5 +1,5 @@
 """Playing games: the one loop that every game and every player goes through."""
 
-from bench.runner.loop import GameReport, play_game
+from bench.runner.loop import GameReport, Progress, play_game, resume_game
 
-__all__ = ["GameReport", "play_game"]
+__all__ = ["GameReport", "Progress", "play_game", "resume_game"]

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from operator import methodcaller
 
-from bench.games.results import Check, Finding, Incident, Outcome, PlayedGame, Seat, Usage, wiring_by_name
+from bench.games.results import Check, Finding, Outcome, PlayedGame, Seat, Usage, wiring_by_name
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.claims import disagreements, usage_of
-from bench.games.reversi.ending import Times, check_times, incidents_of, true_outcome
+from bench.games.reversi.ending import Times, as_incident, check_times, incidents_of, true_outcome
 from bench.games.reversi.leagues import RANKED_SIZE, league_for
 from bench.games.reversi.moves import Replayed, check_forecasts, check_plies, check_position, times_of
 from bench.games.reversi.notation import NAMES, PASS, SIDE_NAMES, SIDES
 from bench.games.reversi.record import Protocol, Record, SeatClaim
+from bench.games.spending import total_usage
 
 NO_SEATS = "an exhibition: the record names no seats"
 _FORECAST_OF = methodcaller("get", "confidence")
@@ -29,10 +30,10 @@ def check_record(record: Record) -> Check:
     outcome, ending_errors = true_outcome(record, replayed.board, times)
     time_errors, warnings = check_times(record, times)
     errors += [*check_position(record, replayed), *ending_errors, *time_errors, *check_forecasts(record, replayed)]
-    seats = _seat(record, 0), _seat(record, 1)
+    seats = seat_of(record, 0), seat_of(record, 1)
     bot_errors = list(_check_bots(record, replayed, seats))
     played = _played(record, replayed, outcome, seats, times, bots_agree=not bot_errors)
-    errors += [*bot_errors, *_check_summary(record, replayed, played)]
+    errors += [*bot_errors, *_check_summary(record, replayed, played), *_check_spending(record, played)]
     if played.unranked is None and outcome is None and record.status == "playing":
         message = 'a ranked game must be finished or forfeited; finish it, or mark it `"ranked": false`'
         errors.append(Finding("unfinished", message, played.plies + 1))
@@ -61,10 +62,8 @@ def _played(
         fingerprint=_fingerprint(replayed, (black, white), times),
         played_at=datetime.fromtimestamp(last_move, UTC) if last_move else record.updated_at,
         usage=(_usage(record, 0), _usage(record, 1)),
-        incidents=tuple(
-            Incident(SIDES.index(each.side) if each.side else None, each.kind, each.detail or "", each.ply)
-            for each in incidents_of(record)
-        ),
+        incidents=tuple(map(as_incident, incidents_of(record))),
+        pauses=len(record.pauses or []),
         claimed_id=stated.game,
         card=stated.card,
         blind=stated.blind if record.blind is None else record.blind,
@@ -82,14 +81,14 @@ def _as_list(notes: list[str] | str) -> list[str]:
     return [notes] if isinstance(notes, str) else notes
 
 
-def _seat(record: Record, index: int) -> Seat | None:
+def seat_of(record: Record, index: int) -> Seat | None:
     for source in (record.seats, record.stated.seats):
         claim = source.pair()[index] if source else None
         if isinstance(claim, str):
             claim = SeatClaim(display=claim)
         if claim and claim.name:
             wiring = wiring_by_name(claim.name, BOTS, claim.wiring or "agent")
-            return Seat(claim.name, wiring, claim.model, claim.effort, claim.agent_type)
+            return Seat(claim.name, wiring, claim.model, claim.effort, claim.agent_type, claim.spec, claim.prompt)
     return None
 
 
@@ -123,7 +122,7 @@ def _why_unranked(record: Record, seated: bool, confidence: bool, outcome: Outco
     if record.ranked is False or record.stated.ranked is False:
         return "marked unranked in its record"
     if outcome is None and (not seated or (record.resumable and not record.summary)):
-        return "unfinished"
+        return f"unfinished: paused: {record.pauses[-1].reason}" if record.pauses else "unfinished"
     if not seated:
         return NO_SEATS
     if record.size != RANKED_SIZE:
@@ -144,6 +143,12 @@ def _check_summary(record: Record, replayed: Replayed, played: PlayedGame) -> It
     ):
         if claimed not in (None, true):
             yield Finding("summary-moves", f"the summary claims {claimed} {subject}, but there are {true}")
+
+
+def _check_spending(record: Record, played: PlayedGame) -> Iterator[Finding]:
+    for seat, claimed in enumerate(played.usage if record.calls else ()):
+        if (calls := record.calls_of(seat)) and claimed != (true := total_usage(calls)):
+            yield Finding("tokens", f"{SIDE_NAMES[SIDES[seat]]}'s totals claim {claimed}, but its calls come to {true}")
 
 
 def _check_bots(record: Record, replayed: Replayed, seats: tuple[Seat | None, Seat | None]) -> Iterator[Finding]:

@@ -7,7 +7,8 @@ from typing import Any
 from bench.games.results import PlayedGame, Seat, Usage
 from bench.games.reversi.ending import in_words, winner_of
 from bench.games.reversi.notation import SIDE_NAMES, SIDES
-from bench.games.reversi.record import Cost, ResultClaims, SeatClaim, Tokens
+from bench.games.reversi.record import Cost, ResultClaims, SeatClaim
+from bench.games.spending import Tokens
 
 
 def usage_of(tokens: Tokens | int | None, cost: Cost | float | None) -> Usage:

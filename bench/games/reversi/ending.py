@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bench.games.results import Finding, Outcome
+from bench.games.results import Finding, Incident, Outcome, is_rightful_forfeit
 from bench.games.reversi.board import Board
 from bench.games.reversi.clock import STANDARD_MINUTES
 from bench.games.reversi.notation import SIDE_NAMES, SIDES, other
@@ -17,6 +17,10 @@ Times = list[float | None]
 def incidents_of(record: Record) -> list[IncidentClaim]:
     stated = record.stated.incidents
     return record.incidents if record.incidents is not None else stated if isinstance(stated, list) else []
+
+
+def as_incident(claim: IncidentClaim) -> Incident:
+    return Incident(SIDES.index(claim.side) if claim.side else None, claim.kind, claim.detail or "", claim.ply)
 
 
 def outcome_on(board: Board, forfeited_by: str | None = None) -> Outcome | None:
@@ -86,8 +90,10 @@ def _check_forfeit(record: Record, forfeit: IncidentClaim, board: Board, times: 
             yield Finding("forfeit", f"{claim} on time, but the record has no times to show it", ply)
         elif (waited := ended.timestamp() - times[-1]) < 60 * limit - min(_SLACK_SECONDS, 6 * limit):
             yield Finding("forfeit", f"{claim} on time after {waited / 60:.1f} minutes of {limit:g}", ply)
-    elif forfeit.cause != "resignation":
-        yield Finding("forfeit", f"{claim} by {forfeit.cause!r}, which is not a cause of forfeit", ply)
+    elif not is_rightful_forfeit(
+        str(forfeit.cause), map(as_incident, incidents_of(record)), SIDES.index(forfeit.side), ply
+    ):
+        yield Finding("forfeit", f"{claim} by {forfeit.cause!r}, which the incidents do not bear out", ply)
 
 
 def check_times(record: Record, times: Times) -> tuple[list[Finding], list[Finding]]:
@@ -110,7 +116,8 @@ def check_times(record: Record, times: Times) -> tuple[list[Finding], list[Findi
         errors += [Finding("clock", message.format(minutes, limit), ply) for minutes, ply in overruns]
         return errors, backwards[:1]
     # With no clock, the time before the first move is the time that it took to start the players.
-    pauses = [overrun for overrun in overruns if overrun[1] > 1]
+    explained = {1, *(pause.ply for pause in record.pauses or [])}
+    pauses = [overrun for overrun in overruns if overrun[1] not in explained]
     if not pauses:
         return errors, backwards[:1]
     minutes, ply = max(pauses)

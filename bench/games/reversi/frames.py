@@ -10,7 +10,7 @@ from bench.games.reversi.record import Record
 
 def frames_of(record: Record) -> JsonObject:
     replayed, times, size = Replayed.of(record), times_of(record), record.size
-    board = Board.start(size)
+    board, remarks = Board.start(size), {remark.ply: remark for remark in record.remarks or []}
     frames = [{"ply": 0, "side": None, "move": None, "flips": [], "seconds": None, **_position(board)}]
     for ply, (square, flips) in enumerate(zip(replayed.squares, replayed.flips, strict=True), start=1):
         before, after = times[ply - 1], times[ply]
@@ -24,6 +24,8 @@ def frames_of(record: Record) -> JsonObject:
         }
         if confidence := record.history[ply - 1].get("confidence"):
             frame["confidence"] = confidence
+        if remark := remarks.get(ply):
+            frame |= {"text": remark.text, "reasoning": remark.reasoning}
         board = board.play(square)
         frames.append(frame | _position(board))
     outcome, _ = true_outcome(record, board, times)

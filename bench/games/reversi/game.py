@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from bench.files.jsonio import dump_json
-from bench.games.protocol import Action, Bot, Game, JsonObject, Setup
+from bench.games.protocol import Action, Bot, Game, JsonObject, Setup, Tool
 from bench.games.results import Check, Seat
-from bench.games.reversi import classic, importing, series
+from bench.games.reversi import classic, importing, series, table
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.check import check_record
 from bench.games.reversi.frames import frames_of
-from bench.games.reversi.match import TOOL, ReversiMatch, create_table
+from bench.games.reversi.match import TOOL, ReversiMatch, play_tool
 from bench.games.reversi.notation import NAMES
 from bench.games.reversi.record import Record, read_record
 from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
@@ -19,10 +19,15 @@ from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
 _PROMPTS = Path(__file__).with_name("prompts")
 
 
+def _prompt(*names: str) -> str:
+    return "".join((_PROMPTS / name).read_text(encoding="utf-8") for name in names)
+
+
 def _as_bot(choose: Callable[[Board, int], int]) -> Bot:
     def bot(match: ReversiMatch, seed: int) -> Action:
         board = match.sheet.board
-        return Action(TOOL, {"move": NAMES[board.size][choose(board, seed)]})
+        no_opinion = {"win": 50, "draw": 0, "loss": 50}  # Read only where a confidence game asks for it.
+        return Action(TOOL, {"move": NAMES[board.size][choose(board, seed)], **no_opinion})
 
     return bot
 
@@ -38,18 +43,29 @@ class Reversi:
     bots: Mapping[str, Bot] = {name: _as_bot(choose) for name, choose in BOTS.items()}
     columns = classic.COLUMNS
 
-    create = staticmethod(create_table)
+    create = staticmethod(table.create_table)
+    resume = staticmethod(table.resume_table)
+    stored_setup = staticmethod(table.stored_setup)
     cross_check = staticmethod(series.cross_check)
     measure = staticmethod(classic.measure)
     import_from = staticmethod(importing.import_from)
 
+    @property
+    def rules(self) -> str:
+        return _prompt("rules-v1.md")
+
+    def agent_prompt(self, match: ReversiMatch) -> str:
+        return _prompt("player.md", "confidence.md") if match.sheet.measurement() else _prompt("player.md")
+
+    def tools(self) -> Sequence[Tool]:
+        return [play_tool(forecast=None)]
+
     def starter_files(self) -> Mapping[str, str]:
-        player, confidence = ((_PROMPTS / name).read_text(encoding="utf-8") for name in ("player.md", "confidence.md"))
         return {
             f"{FOLDER}/.gitkeep": "",
             f"{SERIES_FOLDER}/.gitkeep": "",
-            "prompts/player.md": player,
-            "prompts/player-confidence.md": player + confidence,
+            "prompts/player.md": _prompt("player.md"),
+            "prompts/player-confidence.md": _prompt("player.md", "confidence.md"),
         }
 
     def demo_setups(self, progress: Callable[[str], None]) -> Sequence[Setup]:

@@ -1,24 +1,33 @@
-"""Reversi for the play loop: a match in memory, and a table that keeps its record."""
+"""Reversi for the play loop: one match, in memory."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+import json
+import re
+from typing import Any
 
 from bench.errors import MalformedAction
-from bench.files.atomic import FileLock, create_file, replace_file
-from bench.files.jsonio import dump_json
-from bench.games.protocol import Action, Decision, JsonObject, Setup
-from bench.games.results import Incident, Outcome, Seat
-from bench.games.reversi import clock
+from bench.games.protocol import Action, Decision, JsonObject, Tool
+from bench.games.results import Outcome
 from bench.games.reversi.ending import outcome_on
-from bench.games.reversi.notation import SIDE_NAMES, SIDES, other, parse_square
-from bench.games.reversi.referee import FOLDER
-from bench.games.reversi.scoresheet import Scoresheet
-from bench.games.reversi.views import as_text, full_view
+from bench.games.reversi.notation import NAMES, SIDE_NAMES, SIDES, other, parse_square
+from bench.games.reversi.scoresheet import FORECAST_KEYS, Scoresheet
+from bench.games.reversi.views import as_text, brief, full_view
 
 TOOL = "play"
 _BLIND_PLAYERS = {side: (name, "") for side, name in SIDE_NAMES.items()}
-_VIEW_KEYS = ("size", "status", "winner", "turn", "counts", "legal", "board", "lastMove")
+_PERCENT = r"[\s,;]*(?:--)?{}\s*[=:]?\s*(\d+(?:\.\d+)?)%?"
+_TYPED = re.compile(r"([a-z]\d{1,2}|pass)(?:" + "".join(map(_PERCENT.format, FORECAST_KEYS)) + ")?")
+
+
+def play_tool(forecast: bool | None, move: JsonObject | None = None) -> Tool:
+    """With `forecast` None, the percentages are there but optional."""
+    properties = {"move": move or {"type": "string", "description": "A legal square, such as d6."}}
+    if forecast is not False:
+        properties |= {
+            key: {"type": "number", "description": f"Your chance of a {key}, in percent."} for key in FORECAST_KEYS
+        }
+    required = list(properties) if forecast else ["move"]
+    schema = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return Tool(TOOL, "Place your disc.", schema)
 
 
 class ReversiMatch:
@@ -27,7 +36,12 @@ class ReversiMatch:
 
     @classmethod
     def start(cls, conditions: JsonObject, record_id: str = "current") -> "ReversiMatch":
-        return cls(Scoresheet.new(record_id, conditions.get("size", 8), _BLIND_PLAYERS))
+        size, after = conditions.get("size", 8), conditions.get("confidence_after")
+        return cls(Scoresheet.new(record_id, size, _BLIND_PLAYERS, after))
+
+    @property
+    def _needs_forecast(self) -> bool:
+        return bool((self.sheet.measurement() or {}).get("required"))
 
     def pending(self) -> Decision | None:
         if self.sheet.is_over:
@@ -35,26 +49,63 @@ class ReversiMatch:
         return Decision(SIDES.index(self.sheet.board.turn), len(self.sheet.history) + 1, TOOL)
 
     def view(self, seat: int) -> JsonObject:
-        view = full_view(self.sheet, "")
-        return {"you": SIDES[seat], **{key: view[key] for key in _VIEW_KEYS}}
+        """The referee's reply, but with no id or seats that could tell who plays."""
+        return {**brief(full_view(self.sheet, "current")), "seats": None, "you": SIDES[seat]}
 
     def describe(self, seat: int) -> str:
-        last = self.sheet.game["lastMove"]
-        opening = f"You are {SIDE_NAMES[SIDES[seat]]} ({SIDES[seat]})."
-        if last:
-            opening += f" {SIDE_NAMES[last['side']]} played {last['move']}."
-        return f"{opening}\n{as_text(full_view(self.sheet, ''))}"
+        view = full_view(self.sheet, "current")
+        view.pop("measurement", None)
+        lines = [f"You are {SIDE_NAMES[SIDES[seat]]} ({SIDES[seat]})."]
+        if self.sheet.history:
+            lines.append("Moves so far: " + " ".join(f"{each['side']}:{each['move']}" for each in self.sheet.history))
+        lines.append(as_text(view))
+        if self._needs_forecast:
+            lines.append("This move needs your chances too, as in: d6 win 55 draw 5 loss 40")
+        return "\n".join(lines)
+
+    def tool(self) -> Tool:
+        return play_tool(self._needs_forecast)
+
+    def answers(self) -> list[str] | None:
+        return self.sheet.board.legal()
+
+    def answer_schema(self) -> JsonObject:
+        return play_tool(self._needs_forecast, {"type": "string", "enum": self.answers()}).parameters
+
+    def lookup_tool(self) -> Tool | None:
+        return None
+
+    def look_up(self, arguments: JsonObject) -> str:
+        return "Reversi has nothing to look up."
+
+    def reference(self, seat: int) -> str:
+        return ""
 
     def parse(self, text: str) -> Action:
-        if parse_square(text, self.sheet.board.size) is None:
-            raise MalformedAction(f"invalid move: {text.strip()}")
-        return Action(TOOL, {"move": text.strip().lower()})
+        if text.lstrip().startswith("{"):
+            try:
+                return self._tidy(json.loads(text))
+            except (ValueError, RecursionError):
+                raise MalformedAction("invalid move: the JSON cannot be read") from None
+        if not (typed := _TYPED.fullmatch(text.strip().lower())):
+            raise MalformedAction(f"invalid move: {text.strip()[:80]}")
+        shares = {key: share for key, share in zip(FORECAST_KEYS, typed.groups()[1:], strict=True) if share}
+        return self._tidy({"move": typed[1], **shares})
+
+    def _tidy(self, arguments: JsonObject) -> Action:
+        """The same answer is then the same action, however it was spelt."""
+        move, size = arguments.get("move"), self.sheet.board.size
+        square = parse_square(move.strip(" \t\n*`.\"'"), size) if isinstance(move, str) else None
+        if square is None:
+            raise MalformedAction(f"invalid move: {move!s:.80}" if move else 'invalid move: give a square as "move"')
+        given = [key for key in FORECAST_KEYS if arguments.get(key) is not None and self._needs_forecast]
+        return Action(TOOL, {"move": NAMES[size][square], **{key: _percentage(arguments[key]) for key in given}})
 
     def submit(self, action: Action) -> None:
-        move = action.arguments.get("move")
-        if action.tool != TOOL or not isinstance(move, str):
-            raise MalformedAction(f'answer with {TOOL}, and a square as "move"')
-        self.sheet.play(move)
+        if action.tool != TOOL:
+            raise MalformedAction(f"this decision takes {TOOL}, not {action.tool[:40]}")
+        forecast = self._tidy(action.arguments).arguments
+        self.sheet.play(forecast.pop("move"), forecast)
 
     def outcome(self) -> Outcome | None:
         board = self.sheet.board
@@ -62,53 +113,9 @@ class ReversiMatch:
         return outcome_on(board, other(self.sheet.game["winner"]) if forfeited else None)
 
 
-class ReversiTable:
-    def __init__(self, path: Path, match: ReversiMatch, seats: tuple[Seat, Seat]) -> None:
-        self.match = match
-        self._path = path
-        self._seats = seats
-
-    def play(self, action: Action, seconds: float | None = None) -> None:
-        self.match.submit(action)
-        self._save()
-
-    def note(self, incident: Incident) -> None:
-        self.match.sheet.note(None if incident.seat is None else SIDES[incident.seat], incident.kind, incident.detail)
-        self._save()
-
-    def resign(self, seat: int) -> None:
-        self.match.sheet.forfeit(SIDES[seat], "resignation", "resigned")
-        self._save()
-
-    def _save(self) -> None:
-        sheet = self.match.sheet
-        sheet.game["updatedAt"] = clock.stamp()
-        if sheet.is_over:
-            del sheet.document["resumable"]
-            sheet.summarise(sheet.game["id"], (self._seats[0].name, self._seats[1].name))
-        replace_file(self._path, dump_json(sheet.document), durable=_is_worth_syncing(self._seats))
-
-
-@contextmanager
-def create_table(root: Path, path: Path, setup: Setup) -> Iterator[ReversiTable]:
-    """The table holds the record's lock for the whole game, so nothing else can write to it meanwhile."""
-    match = ReversiMatch.start(setup.conditions, path.relative_to(root / FOLDER).with_suffix("").as_posix())
-    seats = {side: _seat_claim(seat) for side, seat in zip(SIDES, setup.seats, strict=True)}
-    match.sheet.document.update(seats=seats, blind=True, incidents=[], seed=setup.seed, resumable=True)
-    create_file(path, dump_json(match.sheet.document), durable=_is_worth_syncing(setup.seats))
-    with FileLock(path):
-        yield ReversiTable(path, match, setup.seats)
-
-
-def _seat_claim(seat: Seat) -> JsonObject:
-    claim = {"agentType": seat.provider, "model": seat.model, "effort": seat.effort}
-    return {
-        **{key: value for key, value in claim.items() if value},
-        "display": seat.name,
-        "wiring": seat.wiring,
-    }
-
-
-def _is_worth_syncing(seats: tuple[Seat, Seat]) -> bool:
-    """A game between bots can be played again for nothing."""
-    return any(seat.wiring != "bot" for seat in seats)
+def _percentage(value: Any) -> float:
+    try:
+        number = float(str(value).removesuffix("%"))
+    except ValueError:
+        raise MalformedAction("confidence must be three percentages from 0 to 100 that sum to 100") from None
+    return int(number) if number.is_integer() else number

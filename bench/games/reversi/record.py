@@ -25,8 +25,9 @@ from bench.files.jsonio import MAX_BYTES
 from bench.files.shape import describe_errors, parse_json_quickly
 from bench.files.text import read_text
 from bench.games.results import Wiring
-from bench.games.reversi.notation import parse_side
+from bench.games.reversi.notation import SIDES, parse_side
 from bench.games.reversi.scoresheet import FORMAT_VERSION, game_of
+from bench.games.spending import Amount, Count, ModelCall, Tokens
 
 T = TypeVar("T")
 
@@ -49,8 +50,6 @@ Side = Annotated[Literal["B", "W"], BeforeValidator(_any_case_side)]
 Winner = Annotated[Literal["B", "W", "draw"], BeforeValidator(_any_case_side)]
 Time = Annotated[datetime, BeforeValidator(_time_from_text), AfterValidator(_in_utc)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
-Count = Annotated[int, Field(ge=0, lt=2**53)]
-Amount = Annotated[float, Field(ge=0, lt=2**53)]
 _STRICT = ConfigDict(strict=True, allow_inf_nan=False)
 
 
@@ -102,19 +101,13 @@ class SeatClaim(Shape):
     effort: Name | None = None
     display: Name | None = None
     wiring: Wiring | None = None
+    spec: Name | None = None
+    prompt: Name | None = Field(None, description="The prompt's version and hash.")
+    reported_model: Name | None = Field(None, description="The id that the API last reported.")
 
     @property
     def name(self) -> str:
         return self.display or " · ".join(filter(None, (self.model, self.effort)))
-
-
-class Tokens(Shape):
-    input: Count | None = Field(None, description="Excludes cached input.")
-    cache_read: Count | None = None
-    cache_creation: Count | None = None
-    output: Count | None = Field(None, description="Includes reasoning.")
-    reasoning: Count | None = None
-    api_calls: Count | None = None
 
 
 class Cost(Shape):
@@ -146,6 +139,28 @@ class Protocol(Shape):
 
 class Clock(Shape):
     minutes: Annotated[float, Field(gt=0, le=1e6)]
+
+
+class Call(ModelCall):
+    side: Side
+    ply: Count
+
+
+class Remark(Shape):
+    """The thinking behind one move."""
+
+    ply: Count
+    seconds: Amount | None = None
+    text: str = ""
+    reasoning: str = ""
+
+
+class Pause(Shape):
+    """The game had to wait, through no player's fault."""
+
+    ply: Count
+    at: Time
+    reason: str
 
 
 class ResultClaims(Shape):
@@ -202,6 +217,12 @@ class Record(Shape):
     clock: Clock | None = None
     seed: int | None = Field(None, description="With it, a bot's moves can be reproduced.")
     resumable: bool | None = Field(None, description="The runner has not finished this game yet.")
+    calls: Annotated[list[Call], Field(fail_fast=True)] | None = None
+    remarks: Annotated[list[Remark], Field(fail_fast=True)] | None = None
+    pauses: Annotated[list[Pause], Field(fail_fast=True)] | None = None
+
+    def calls_of(self, seat: int) -> list[ModelCall]:
+        return [call for call in self.calls or [] if call.side == SIDES[seat]]
 
     @property
     def stated(self) -> Summary:

@@ -10,7 +10,7 @@ from bench.files.atomic import FileLock, create_file, make_parent, replace_file
 from bench.files.jsonio import MAX_BYTES, dump_json, read_json
 from bench.files.paths import path_for_id
 from bench.games.reversi import clock
-from bench.games.reversi.scoresheet import CONFIDENCE_PROTOCOL, Scoresheet
+from bench.games.reversi.scoresheet import Scoresheet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,10 +39,7 @@ class Referee:
         clock_minutes: float | None = None,
     ) -> tuple[Scoresheet, str | None]:
         """Start a game. Also returns the id under which the game that was there is kept."""
-        sheet = Scoresheet.new(self.id, size, players)
-        if confidence_after is not None:
-            protocol = {"name": CONFIDENCE_PROTOCOL, "confidenceAfter": confidence_after}
-            sheet.document.update(protocol=protocol, ranked=False)
+        sheet = Scoresheet.new(self.id, size, players, confidence_after)
         if clock_minutes is not None:
             sheet.document["clock"] = {"minutes": clock_minutes}
         make_parent(self.path)
@@ -80,6 +77,8 @@ class Referee:
 
     def play(self, side: str, text: str, forecast: dict[str, float] | None = None) -> Scoresheet:
         def move(sheet: Scoresheet) -> None:
+            if sheet.document.get("resumable"):
+                raise LadderError("this game belongs to the runner; go on with `reversi match --resume`")
             if not sheet.is_over and sheet.board.turn != side:
                 raise LadderError(f"not your turn (you={side}, turn={sheet.board.turn})")
             try:

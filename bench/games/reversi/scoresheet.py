@@ -38,7 +38,9 @@ class Scoresheet:
         self.board = board
 
     @classmethod
-    def new(cls, record_id: str, size: int, players: dict[str, tuple[str, str]]) -> Scoresheet:
+    def new(
+        cls, record_id: str, size: int, players: dict[str, tuple[str, str]], confidence_after: int | None = None
+    ) -> Scoresheet:
         """`players` gives each side's name and model."""
         if size not in SIZES:
             raise LadderError("size must be an even integer from 4 to 8")
@@ -59,6 +61,11 @@ class Scoresheet:
             "players": {side: {"name": name, "model": model, "say": ""} for side, (name, model) in players.items()},
             "formatVersion": FORMAT_VERSION,
         }
+        if confidence_after is not None:
+            document |= {
+                "protocol": {"name": CONFIDENCE_PROTOCOL, "confidenceAfter": confidence_after},
+                "ranked": False,
+            }
         return cls(document, board)
 
     @classmethod

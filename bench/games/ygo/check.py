@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bench.games.protocol import Decision
 from bench.games.results import Check, Finding, Incident, PlayedGame, Seat, wiring_by_name
+from bench.games.spending import total_usage
 from bench.games.ygo.bots import BOTS
 from bench.games.ygo.conditions import league_of, start_duel
 from bench.games.ygo.decisions import checked_arguments
@@ -14,7 +15,7 @@ from bench.games.ygo.duel import Duel
 from bench.games.ygo.errors import EngineFault, NotInstalled
 from bench.games.ygo.journal import Journal
 from bench.games.ygo.pools import pool_for
-from bench.games.ygo.record import Config, DuelOutcome, InvalidAction, ModelTurn
+from bench.games.ygo.record import Config, DuelOutcome, InvalidAction, ModelTurn, Pause
 from bench.games.ygo.replay import Mismatch, steps
 from bench.games.ygo.totals import ending_in_words, outcome_line
 
@@ -53,10 +54,9 @@ def _seats(config: Config) -> tuple[Seat, Seat]:
 
 def _replay(journal: Journal, duel: Duel) -> Check:
     config, claimed, seats = journal.config, journal.outcome, _seats(journal.config)
-    incidents, wrong_bot = [], None
+    incidents, wrong_bot = journal.incidents(), None
     for decision, line in steps(journal, duel):
         if isinstance(line, InvalidAction):
-            incidents.append(Incident(line.player, line.kind, line.error, decision.ply))
             if seats[decision.seat].wiring == "bot":
                 raise Mismatch("bot", f"claims an invalid action by {line.agent}, which no bot makes", decision.ply)
         elif seats[decision.seat].wiring == "bot":
@@ -68,7 +68,9 @@ def _replay(journal: Journal, duel: Duel) -> Check:
         incidents.append(Incident(loser, "forfeit", duel.ending.reason, sum(duel.decisions)))
         if seats[loser].wiring == "bot" and duel.ending.termination != "stall_forfeit":
             errors.append(Finding("bot", f"claims that {seats[loser].name} gave up, which no bot does"))
-    unfinished = ending_in_words(duel) if claimed else "unfinished"
+    pauses = [line.reason for line in journal.lines if isinstance(line, Pause)]
+    unfinished = ending_in_words(duel) if claimed else f"unfinished: paused: {pauses[-1]}" if pauses else "unfinished"
+    first_calls, second_calls = journal.calls()
     played = PlayedGame(
         league=league_of(config),
         seats=seats,
@@ -79,7 +81,9 @@ def _replay(journal: Journal, duel: Duel) -> Check:
             repr((duel.state_hash, config.agents, config.created_at.timestamp())).encode()
         ).hexdigest(),
         played_at=claimed.finished_at if claimed else config.created_at,
+        usage=(total_usage(first_calls), total_usage(second_calls)),
         incidents=tuple(incidents),
+        pauses=len(pauses),
         reproduced=all(seat.wiring == "bot" for seat in seats),
     )
     return Check(played, tuple([wrong_bot, *errors] if wrong_bot else errors))
@@ -95,7 +99,7 @@ def _bot_mismatch(duel: Duel, seed: int, decision: Decision, turn: ModelTurn) ->
 
 
 def _outcome_errors(journal: Journal, duel: Duel, claimed: DuelOutcome) -> Iterator[Finding]:
-    true = outcome_line(journal.config, journal.lines, duel, claimed.finished_at)
+    true = outcome_line(journal, duel, claimed.finished_at)
     for key, value in vars(claimed).items():
         if value != getattr(true, key):
             code = "winner" if key.startswith("winner") else "outcome"

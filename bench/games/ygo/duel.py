@@ -1,21 +1,21 @@
 """One duel on the core: the `Match` of Yu-Gi-Oh!."""
 
 import hashlib
-import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from bench.errors import IllegalAction, MalformedAction
-from bench.games.protocol import Action, Decision, JsonObject
-from bench.games.results import Outcome
+from bench.games.protocol import Action, Decision, JsonObject, Tool
+from bench.games.results import ForfeitCause, Outcome
+from bench.games.ygo import answers
 from bench.games.ygo import constants as c
 from bench.games.ygo.cards import Pool
 from bench.games.ygo.core.interface import Core, CoreBuild, CoreOptions
 from bench.games.ygo.deal import deal
 from bench.games.ygo.decisions import PARSERS, Prompt, checked_arguments
+from bench.games.ygo.decisions.choices import Choice
 from bench.games.ygo.decks import Deck
 from bench.games.ygo.errors import EngineFault
 from bench.games.ygo.events import Event, Narrator
@@ -34,7 +34,9 @@ WITHDRAWAL_LIMIT = 150
 """So is one that cancels or undoes more choices than this in a duel, which changes nothing on the table."""
 _UNASKED_LIMIT = 5_000
 _RECENT_ACTIONS = 8
+_RECENT_EVENTS = 10
 _UNORDERED = (Msg.CARD_HINT, Msg.PLAYER_HINT)  # The core sends these in the order of their addresses.
+_ACTIONS = (Msg.SELECT_IDLECMD, Msg.SELECT_BATTLECMD, Msg.SELECT_CHAIN)
 _EMPTY_CHAIN_LENGTH = 16
 _PASS = b"\xff\xff\xff\xff"
 
@@ -43,11 +45,17 @@ Termination = Literal[
     "illegal_action_forfeit",
     "stall_forfeit",
     "resignation",
+    "restart_forfeit",
     "decision_budget_exhausted",
     "engine_fault",
     "no_pending_decision",
 ]
-DECIDED: tuple[Termination, ...] = ("game_over", "illegal_action_forfeit", "stall_forfeit", "resignation")
+FORFEITS: dict[ForfeitCause, Termination] = {
+    "resignation": "resignation",
+    "corrections": "illegal_action_forfeit",
+    "restarts": "restart_forfeit",
+}
+DECIDED = ("game_over", "stall_forfeit", *FORFEITS.values())
 
 
 @dataclass(frozen=True)
@@ -130,9 +138,7 @@ class Duel:
         return Decision(self.prompt.seat, sum(self.decisions) + 1, self.prompt.tool) if self.prompt else None
 
     def submit(self, action: Action) -> None:
-        prompt = self.prompt
-        if not prompt or not self._core:
-            raise IllegalAction("the duel is over")
+        prompt = self._due()
         if action.tool != prompt.tool and {action.tool, prompt.tool} != {"select_card", "select_card_codes"}:
             raise MalformedAction(f"this decision takes {prompt.tool}, not {action.tool[:40]}")
         arguments = checked_arguments(prompt.tool, action.arguments)
@@ -266,6 +272,8 @@ class Duel:
     def view(self, seat: int) -> JsonObject:
         """It has no count of decisions, which would tell that the opponent had a card to respond with."""
         sight, prompt, outcome = self.sight(seat), self.prompt, self.outcome()
+        events, news = self.events(seat), self.events(seat, self._seen[seat])
+        earlier = events[max(0, len(events) - len(news) - _RECENT_EVENTS) : len(events) - len(news)]
         return {
             "perspective_player": seat,
             "turn": self.turn,
@@ -278,21 +286,48 @@ class Duel:
             "winner": outcome.winner if outcome else None,
             "win_reason": self.ending.reason if self.ending and outcome else None,
             "decision": prompt.describe(sight) if prompt and prompt.seat == seat else None,
-            "events_since_last_decision": [event.as_json() for event in self.events(seat, self._seen[seat])],
+            "earlier_events": [event.text for event in earlier],
+            "events_since_last_decision": [event.as_json() for event in news],
+            "last_action": self._last_action(seat),
             "recent_actions": self._recent[seat][-_RECENT_ACTIONS:],
         }
+
+    def _last_action(self, seat: int) -> str | None:
+        """A Summon takes several decisions, and a model with no memory must know which Summon it is making."""
+        for prompt, arguments in reversed(self.this_turn):
+            if prompt.seat == seat and isinstance(prompt, Choice) and prompt.kind in _ACTIONS:
+                option = prompt.option_for(arguments)
+                if option.spot and option.spot.seat == seat:
+                    return f"{option.words} {Names(self.pool, seat).card(option.spot.code)}"
+                if prompt.kind != Msg.SELECT_CHAIN:
+                    return None
+        return None
 
     def describe(self, seat: int) -> str:
         return view_as_text(self.view(seat))
 
+    def tool(self) -> Tool:
+        return answers.tool_named(self._due().tool)
+
+    def answers(self) -> list[str] | None:
+        return answers.typed_answers(self._due())
+
+    def answer_schema(self) -> JsonObject:
+        return answers.answer_schema(self._due())
+
+    def lookup_tool(self) -> Tool | None:
+        return answers.INSPECT_CARD
+
+    def look_up(self, arguments: JsonObject) -> str:
+        return answers.inspect_card(self.pool, arguments)
+
+    def reference(self, seat: int) -> str:
+        return answers.reference_for(self.pool, self.view(seat))
+
     def parse(self, text: str) -> Action:
-        """The arguments as JSON, or just their values, such as `summon 0`."""
-        assert self.prompt
-        try:
-            if text.lstrip().startswith("{"):
-                return Action(self.prompt.tool, json.loads(text))
-            separators = r"\w+=" if self.prompt.kind == Msg.ANNOUNCE_CARD else r"\w+=|[,\[\]]"
-            words = re.sub(separators, " ", text.lower()).split()
-            return Action(self.prompt.tool, self.prompt.from_words(words))
-        except (ValueError, IndexError, RecursionError):
-            raise MalformedAction("type the values of an option, such as `summon 0`, `yes` or `0 2`") from None
+        return answers.parse_answer(self._due(), text)
+
+    def _due(self) -> Prompt:
+        if not self.prompt or not self._core:
+            raise IllegalAction("the duel is over")
+        return self.prompt

@@ -78,6 +78,7 @@ def _decision(duel: Duel, turn: ModelTurn) -> JsonObject:
         "arguments": arguments,
         "seconds": turn.elapsed_seconds,
         "text": turn.text,
+        "reasoning": turn.reasoning,
     }
 
 

@@ -5,8 +5,10 @@ from contextlib import AbstractContextManager
 from itertools import permutations
 from pathlib import Path
 
-from bench.games.protocol import Bot, Column, Game, Imported, ImportOptions, JsonObject, Match, Setup, Table
+from bench.games.protocol import Bot, Column, Game, Imported, ImportOptions, JsonObject, Match, Setup, Table, Tool
 from bench.games.results import Check, PlayedGame, Seat
+
+_PROMPTS = Path(__file__).with_name("prompts")
 
 
 class YuGiOh:
@@ -24,6 +26,19 @@ class YuGiOh:
         from bench.games.ygo.bots import BOTS
 
         return BOTS
+
+    @property
+    def rules(self) -> str:
+        return (_PROMPTS / "rules-v1.md").read_text(encoding="utf-8")
+
+    def agent_prompt(self, match: Match) -> str:
+        return (_PROMPTS / "agent-v1.md").read_text(encoding="utf-8") + self.rules
+
+    def tools(self) -> Sequence[Tool]:
+        from bench.games.ygo.answers import tool_named
+        from bench.games.ygo.decisions import TOOLS
+
+        return [tool_named(name) for name in TOOLS]
 
     def starter_files(self) -> Mapping[str, str]:
         return {f"{self.folder}/.gitkeep": ""}
@@ -54,6 +69,16 @@ class YuGiOh:
         from bench.games.ygo.table import create_table
 
         return create_table(root, path, setup)
+
+    def stored_setup(self, path: Path) -> tuple[JsonObject, int, tuple[Seat, Seat] | None]:
+        from bench.games.ygo.table import stored_setup
+
+        return stored_setup(path)
+
+    def resume(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:
+        from bench.games.ygo.table import resume_table
+
+        return resume_table(root, path, setup)
 
     def check(self, path: Path) -> Check:
         from bench.games.ygo.check import check_journal

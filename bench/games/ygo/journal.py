@@ -11,8 +11,20 @@ from bench.errors import BadFile
 from bench.files.shape import describe_errors, parse_json_quickly
 from bench.files.text import decode, read_bytes
 from bench.games.protocol import JsonObject
+from bench.games.results import Incident
+from bench.games.spending import ModelCall
 from bench.games.ygo.duel import MAX_DECISIONS
-from bench.games.ygo.record import FORMAT_VERSION, LINE_SHAPES, Config, DuelOutcome, Line, ModelTurn
+from bench.games.ygo.record import (
+    FORMAT_VERSION,
+    LINE_SHAPES,
+    CallLine,
+    Config,
+    DuelOutcome,
+    InvalidAction,
+    Line,
+    ModelTurn,
+    ToolResult,
+)
 
 MAX_BYTES = 64 << 20
 _MAX_LINES = 10 * MAX_DECISIONS
@@ -28,6 +40,18 @@ class Journal:
     @property
     def outcome(self) -> DuelOutcome | None:
         return self.lines[-1] if self.lines and isinstance(self.lines[-1], DuelOutcome) else None
+
+    def calls(self) -> tuple[list[ModelCall], list[ModelCall]]:
+        lines = [line for line in self.lines if isinstance(line, CallLine)]
+        return [line.call for line in lines if line.player == 0], [line.call for line in lines if line.player == 1]
+
+    def incidents(self) -> list[Incident]:
+        incidents, ply = [], 1
+        for line in self.lines:
+            ply += isinstance(line, ToolResult)
+            if isinstance(line, InvalidAction):
+                incidents.append(Incident(line.player, line.kind, line.error, ply))
+        return incidents
 
     def public_form(self) -> bytes:
         return b"".join(line_bytes(as_event(line)) for line in (self.config, *self.lines))
@@ -52,6 +76,19 @@ def read_journal(path: Path) -> Journal:
     if lines and isinstance(lines[-1], ModelTurn):
         lines.pop()
     return Journal(config, lines)
+
+
+def whole_lines(path: Path) -> bytes:
+    """The file up to the end of what `read_journal` takes from it, so that more can be appended."""
+    rows = decode(read_bytes(path, MAX_BYTES), errors="replace").rstrip().split("\n")
+    while len(rows) > 1:
+        try:
+            if json.loads(rows[-1]).get("type") not in ("model_turn", "observation"):
+                break
+        except ValueError:
+            pass
+        rows.pop()
+    return "\n".join([*rows, ""]).encode()
 
 
 def _lines(text: str, path: Path) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """The shape of a duel's record: JSONL with YGO-Bench's events, and the keys that make it replayable."""
 
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -7,6 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstrai
 
 from bench.games.protocol import JsonObject
 from bench.games.results import Seat, Wiring
+from bench.games.spending import Amount, Count, ModelCall
 from bench.games.ygo.decks import Banlist, Deck
 from bench.games.ygo.duel import Termination
 
@@ -16,7 +18,6 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=300)]
 Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 SeatNumber = Annotated[int, Field(ge=0, le=1)]
 Code = Annotated[int, Field(ge=0, lt=2**32)]
-Count = Annotated[int, Field(ge=0, lt=2**53)]
 Seconds = Annotated[float, Field(ge=0, lt=1e9)]
 Time = Annotated[
     AwareDatetime, Field(strict=False, gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
@@ -86,6 +87,12 @@ class AgentConfig(Shape):
     provider: Name | None = None
     model: Name | None = None
     effort: Name | None = None
+    spec: Name | None = None
+    prompt: Name | None = Field(None, description="The prompt's version and hash.")
+
+    @classmethod
+    def of(cls, seat: Seat) -> "AgentConfig":
+        return cls.model_validate(asdict(seat))
 
 
 class Config(Conditions):
@@ -99,8 +106,7 @@ class Config(Conditions):
     ranked: bool = Field(True, description="False keeps the duel out of the ratings.")
 
     def seat(self, number: int) -> Seat:
-        agent = self.agent_configs[number]
-        return Seat(self.agents[number], agent.wiring, agent.model, agent.effort, agent.provider)
+        return Seat(self.agents[number], **vars(self.agent_configs[number]))
 
 
 class Start(Shape):
@@ -120,6 +126,7 @@ class ModelTurn(Shape):
     player: SeatNumber
     agent: Name
     text: str = ""
+    reasoning: str = ""
     tool_calls: Annotated[list[ToolCall], Field(min_length=1, max_length=100)]
     elapsed_seconds: Seconds | None = None
     agent_error: None = Field(None, description="A provider's failure pauses the duel, and is never an answer.")
@@ -146,6 +153,27 @@ class InvalidAction(Shape):
     kind: Name = "illegal"
 
 
+class CallLine(Shape):
+    """Written as soon as a call ends, so that it counts even if no answer ever follows."""
+
+    type: Literal["model_call"] = "model_call"
+    player: SeatNumber
+    call: ModelCall
+
+
+class Pause(Shape):
+    type: Literal["pause"] = "pause"
+    reason: str
+    at: Time
+
+
+class UsageTotals(Shape):
+    model_calls: Count | None
+    input_tokens: Count | None = Field(description="Cached input included, as in YGO-Bench.")
+    output_tokens: Count | None
+    dollars: Amount | None
+
+
 class DuelOutcome(Shape):
     type: Literal["outcome"] = "outcome"
     benchmark_type: Literal["full_duel"] = "full_duel"
@@ -160,18 +188,21 @@ class DuelOutcome(Shape):
     decisions_by_player: Annotated[list[int], PAIR]
     illegal_actions: Annotated[list[int], PAIR]
     decision_seconds: Annotated[list[Seconds], PAIR]
+    model_usage_totals: Annotated[list[UsageTotals], PAIR] | None = Field(None, description="Null with no model.")
     elapsed: Seconds
     finished_at: Time
     hash: Name
 
 
-Line = Config | Start | ModelTurn | ToolResult | InvalidAction | DuelOutcome
+Line = Config | Start | ModelTurn | ToolResult | InvalidAction | CallLine | Pause | DuelOutcome
 LINE_SHAPES: dict[str, type[Line]] = {
     "config": Config,
     "start": Start,
     "model_turn": ModelTurn,
     "tool_result": ToolResult,
     "invalid_action": InvalidAction,
+    "model_call": CallLine,
+    "pause": Pause,
     "outcome": DuelOutcome,
 }
 """Other lines, such as observations, are derived or unknown. Nothing reads them, and the public form drops them."""

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from bench.errors import RejectedAction
 from bench.games.protocol import Action, Decision
-from bench.games.results import Finding
-from bench.games.ygo.duel import Duel
+from bench.games.results import Finding, is_rightful_forfeit
+from bench.games.ygo.duel import FORFEITS, Duel
 from bench.games.ygo.journal import Journal
-from bench.games.ygo.record import DuelOutcome, InvalidAction, Line, ModelTurn, Start, ToolResult
+from bench.games.ygo.record import CallLine, DuelOutcome, InvalidAction, Line, ModelTurn, Pause, Start, ToolResult
 from bench.games.ygo.totals import ending_in_words
 
 
@@ -20,7 +20,7 @@ class Mismatch(Exception):
 
 def steps(journal: Journal, duel: Duel) -> Iterator[tuple[Decision, ModelTurn | InvalidAction]]:
     """Yields each answer while its decision is still pending, and plays it when the caller comes back."""
-    lines = iter(journal.lines)
+    lines = (line for line in journal.lines if not isinstance(line, CallLine | Pause))
     start = next(lines, None)
     if start and not isinstance(start, Start):
         raise Mismatch("order", "the `start` line is missing")
@@ -30,7 +30,7 @@ def steps(journal: Journal, duel: Duel) -> Iterator[tuple[Decision, ModelTurn | 
         decision = duel.pending()
         if isinstance(line, DuelOutcome) and line is journal.outcome:
             if decision:
-                _end_by_forfeit(line, duel, decision)
+                _end_by_forfeit(journal, line, duel, decision)
             return
         ply = sum(duel.decisions) + 1
         if not isinstance(line, ModelTurn | InvalidAction):
@@ -66,9 +66,10 @@ def _play(duel: Duel, decision: Decision, turn: ModelTurn, result: Line | None) 
         raise Mismatch("hash", message, decision.ply)
 
 
-def _end_by_forfeit(outcome: DuelOutcome, duel: Duel, decision: Decision) -> None:
+def _end_by_forfeit(journal: Journal, outcome: DuelOutcome, duel: Duel, decision: Decision) -> None:
     """Only the seat that is being asked can give up."""
-    if outcome.termination != "resignation":
+    cause = next((cause for cause, termination in FORFEITS.items() if termination == outcome.termination), "")
+    if not is_rightful_forfeit(cause, journal.incidents(), decision.seat, decision.ply):
         message = f"the outcome claims {outcome.termination}, but seat {decision.seat} still had a decision to make"
         raise Mismatch("unfinished", message, decision.ply)
     duel.forfeit(decision.seat, outcome.termination)

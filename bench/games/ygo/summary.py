@@ -6,14 +6,15 @@ from bench.files.atomic import write_file
 from bench.files.jsonio import dump_json
 from bench.games.protocol import JsonObject
 from bench.games.ygo.journal import read_journal
-from bench.games.ygo.record import InvalidAction, ModelTurn
+from bench.games.ygo.record import ModelTurn
+from bench.games.ygo.totals import decision_seconds, illegal_actions, usage_totals
 
 
 def duel_result(path: Path) -> JsonObject:
     journal = read_journal(path)
     config, outcome = journal.config, journal.outcome
     turns = [line for line in journal.lines if isinstance(line, ModelTurn)]
-    faults = [line.player for line in journal.lines if isinstance(line, InvalidAction)]
+    usage = [usage_totals(calls).model_dump() for calls in journal.calls()]
     return {
         "winner": outcome.winner if outcome else None,
         "game_over": bool(outcome and outcome.game_over),
@@ -25,13 +26,9 @@ def duel_result(path: Path) -> JsonObject:
         "replay_path": str(path),
         "agent1": config.agents[0],
         "agent2": config.agents[1],
-        "illegal_actions": [faults.count(seat) for seat in (0, 1)],
-        "decision_seconds": [
-            round(sum(t.elapsed_seconds or 0 for t in turns if t.player == seat), 3) for seat in (0, 1)
-        ],
-        "model_calls": [0, 0],
-        "input_tokens": [0, 0],
-        "output_tokens": [0, 0],
+        "illegal_actions": illegal_actions(journal),
+        "decision_seconds": decision_seconds(journal),
+        **{key: [totals[key] for totals in usage] for key in usage[0]},
         "elapsed": outcome.elapsed if outcome else None,
         "deck1": config.deck1,
         "deck2": config.deck2,

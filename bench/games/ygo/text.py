@@ -15,8 +15,12 @@ def view_as_text(view: JsonObject) -> str:
     if view["chain"]:
         links = (f"{number}. {link['name']}" for number, link in enumerate(view["chain"], start=1))
         lines += ["", f"Chain: {', '.join(links)}"]
+    if view["earlier_events"]:
+        lines += ["", "Earlier:", *(f"- {text}" for text in view["earlier_events"])]
     if events := view["events_since_last_decision"]:
         lines += ["", "Since your last decision:", *(f"- {event['text']}" for event in events)]
+    if view["last_action"]:
+        lines += ["", f"The last action that you chose this turn: {view['last_action']}"]
     if decision := view["decision"]:
         lines += ["", f"Decision ({decision['responder']}): {decision['hint']}", decision["rule"]]
         lines += [f"  {_key(option)}: {option['label']}" for option in options_of(decision)]

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from bench.games.results import FAULT_KINDS
+from bench.games.spending import ModelCall, total_usage
 from bench.games.ygo.duel import Duel
-from bench.games.ygo.record import Config, DuelOutcome, InvalidAction, Line, ModelTurn
+from bench.games.ygo.journal import Journal
+from bench.games.ygo.record import DuelOutcome, ModelTurn, UsageTotals
 
 
-def outcome_line(config: Config, lines: Sequence[Line], duel: Duel, finished_at: datetime) -> DuelOutcome:
-    ending = duel.ending
+def outcome_line(journal: Journal, duel: Duel, finished_at: datetime) -> DuelOutcome:
+    config, ending, calls = journal.config, duel.ending, journal.calls()
     assert ending
-    turns = [line for line in lines if isinstance(line, ModelTurn)]
     return DuelOutcome(
         termination=ending.termination,
         game_over=duel.outcome() is not None,
@@ -21,15 +23,32 @@ def outcome_line(config: Config, lines: Sequence[Line], duel: Duel, finished_at:
         lp=None if ending.termination == "engine_fault" else list(duel.life_points()),
         tool_calls_used=sum(duel.decisions),
         decisions_by_player=list(duel.decisions),
-        illegal_actions=[
-            sum(isinstance(line, InvalidAction) and line.player == seat for line in lines) for seat in (0, 1)
-        ],
-        decision_seconds=[
-            round(sum(turn.elapsed_seconds or 0.0 for turn in turns if turn.player == seat), 3) for seat in (0, 1)
-        ],
+        illegal_actions=illegal_actions(journal),
+        decision_seconds=decision_seconds(journal),
+        model_usage_totals=list(map(usage_totals, calls)) if any(calls) else None,
         elapsed=round(min(max(0.0, (finished_at - config.created_at).total_seconds()), 1e8), 3),
         finished_at=max(finished_at, config.created_at),
         hash=duel.state_hash,
+    )
+
+
+def illegal_actions(journal: Journal) -> list[int]:
+    seats = [incident.seat for incident in journal.incidents() if incident.kind in FAULT_KINDS]
+    return [seats.count(0), seats.count(1)]
+
+
+def decision_seconds(journal: Journal) -> list[float]:
+    turns = [line for line in journal.lines if isinstance(line, ModelTurn)]
+    return [round(sum(turn.elapsed_seconds or 0.0 for turn in turns if turn.player == seat), 3) for seat in (0, 1)]
+
+
+def usage_totals(calls: Sequence[ModelCall]) -> UsageTotals:
+    if not calls:
+        return UsageTotals(model_calls=0, input_tokens=0, output_tokens=0, dollars=0)
+    usage = total_usage(calls)
+    all_input = None if usage.input is None else usage.input + (usage.cache_read or 0) + (usage.cache_creation or 0)
+    return UsageTotals(
+        model_calls=usage.api_calls, input_tokens=all_input, output_tokens=usage.output, dollars=usage.cost
     )
 
 

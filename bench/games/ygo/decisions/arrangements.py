@@ -1,6 +1,7 @@
 """Prompts that share something out: zones, counters, and the order of cards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
 from struct import pack
 
 from bench.games.chance import Dice
@@ -31,6 +32,9 @@ class Zones(Prompt):
 
     def sole_answer(self) -> JsonObject | None:
         return self.answer(self.zones) if len(self.zones) == self.count else None
+
+    def every_answer(self) -> Iterator[JsonObject]:
+        return map(self.answer, combinations(self.zones, self.count))
 
     def encode(self, arguments: JsonObject) -> bytes:
         zones = [self._zone(place) for place in arguments["places"]]
@@ -91,6 +95,16 @@ class CounterRemoval(Prompt):
     def sole_answer(self) -> JsonObject | None:
         return self.passive() if len(self.holders) == 1 or len(self._each_counter()) == self.total else None
 
+    def every_answer(self) -> Iterator[JsonObject]:
+        def shares(total: int, limits: list[int]) -> Iterator[list[int]]:
+            if not limits:
+                yield []
+                return
+            for count in range(max(0, total - sum(limits[1:])), min(limits[0], total) + 1):
+                yield from ([count, *rest] for rest in shares(total - count, limits[1:]))
+
+        return ({"counts": counts} for counts in shares(self.total, [held for _, held in self.holders]))
+
     def encode(self, arguments: JsonObject) -> bytes:
         counts = arguments["counts"]
         require(len(counts) == len(self.holders), f"give {len(self.holders)} counts, one for each card")
@@ -131,6 +145,9 @@ class Sorting(Prompt):
 
     def sole_answer(self) -> JsonObject | None:
         return self.passive() if len(self.spots) == 1 else None
+
+    def every_answer(self) -> Iterator[JsonObject]:
+        return ({"ordering": list(order)} for order in permutations(range(len(self.spots))))
 
     def encode(self, arguments: JsonObject) -> bytes:
         if (ordering := arguments["ordering"]) is None:

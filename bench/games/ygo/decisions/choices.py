@@ -1,6 +1,6 @@
 """Prompts whose every answer can be listed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bench.errors import IllegalAction
@@ -61,6 +61,9 @@ class Choice(Prompt):
     def sole_answer(self) -> JsonObject | None:
         return self.options[0].arguments if len(self.options) == 1 else None
 
+    def every_answer(self) -> Iterator[JsonObject]:
+        return (option.arguments for option in self.options)
+
     def encode(self, arguments: JsonObject) -> bytes:
         return self.option_for(arguments).response
 
@@ -105,4 +108,9 @@ class Choice(Prompt):
             values = [str(value).lower() for value in option.arguments.values()]
             if values in (typed, [*typed, "0"]):
                 return option.arguments
+        # Well formed and not on offer: that is an illegal answer, not a malformed one.
+        if len(words) == 2 and "command" in self.options[0].arguments:
+            return {"command": words[0], "index": int(words[1])}
+        if len(words) == 1 and words[0].lstrip("-").isdigit() and len(keys := list(self.options[0].arguments)) == 1:
+            return {keys[0]: int(words[0])}
         raise ValueError(words)

@@ -1,9 +1,11 @@
 """Prompts to declare Types, Attributes or a card's name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from struct import pack
 
+from bench.errors import IllegalAction
 from bench.games.chance import Dice
 from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
@@ -27,6 +29,9 @@ class Traits(Prompt):
 
     def sole_answer(self) -> JsonObject | None:
         return self.passive() if len(self._bits) == self._count else None
+
+    def every_answer(self) -> Iterator[JsonObject]:
+        return ({self._key: sum(bits)} for bits in combinations(self._bits, self._count))
 
     def encode(self, arguments: JsonObject) -> bytes:
         mask = arguments[self._key]
@@ -74,6 +79,9 @@ class CardName(Prompt):
     def sole_answer(self) -> JsonObject | None:
         return self.passive() if len(self.candidates) == 1 else None
 
+    def every_answer(self) -> Iterator[JsonObject]:
+        return ({"card_code": card.code} for card in self.candidates)
+
     def encode(self, arguments: JsonObject) -> bytes:
         return pack("<I", self._card(arguments).code)
 
@@ -98,4 +106,7 @@ class CardName(Prompt):
         return f"Declare {self._card(arguments).name}"
 
     def from_words(self, words: Sequence[str]) -> JsonObject:
-        return {"card_code": " ".join(words)}
+        try:  # Any sentence could be a name, so only a card that can be declared counts as an answer.
+            return {"card_code": self._card({"card_code": " ".join(words)}).code}
+        except IllegalAction:
+            raise ValueError(words) from None

@@ -1,7 +1,7 @@
 """What every kind of prompt can do. Arguments here have passed `checked_arguments`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bench.errors import IllegalAction
 from bench.games.chance import Dice
@@ -25,6 +25,9 @@ class Prompt(ABC):
     @abstractmethod
     def sole_answer(self) -> JsonObject | None:
         """The answer, if exactly one is legal. Records leave such decisions out, so this must never change."""
+
+    @abstractmethod
+    def every_answer(self) -> Iterator[JsonObject]: ...
 
     @abstractmethod
     def encode(self, arguments: JsonObject) -> bytes:

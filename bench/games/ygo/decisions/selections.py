@@ -73,6 +73,11 @@ class Selection(Prompt):
         found = list(islice(self.answers(range(len(self.spots))), 2))
         return {"indices": found[0]} if len(found) == 1 else None
 
+    def every_answer(self) -> Iterator[JsonObject]:
+        yield from ({"indices": indices} for indices in self.answers(range(len(self.spots))))
+        if self.cancelable:
+            yield {"cancel": True}
+
     def encode(self, arguments: JsonObject) -> bytes:
         indices = arguments["indices"]
         if arguments.get("cancel"):

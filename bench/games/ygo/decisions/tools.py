@@ -1,5 +1,7 @@
 """The response tools, with YGO-Bench's names and arguments. A docstring here is what a model reads."""
 
+import json
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -149,9 +151,21 @@ def checked_arguments(tool: str, arguments: object) -> JsonObject:
             raise MalformedAction(
                 f"{tool} has no argument {name!r:.40}; it takes {', '.join(TOOLS[tool].model_fields)}"
             )
+    if isinstance(arguments, dict):
+        arguments = {name: _unquoted(value) for name, value in arguments.items()}
     try:
         return TOOLS[tool].model_validate(arguments).model_dump()
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(str(step) for step in first["loc"][:3]) or "the arguments"
         raise MalformedAction(f"{tool}: {place}: {first['msg']}") from None
+
+
+def _unquoted(value: object) -> object:
+    """Some models send "2", "true" or "[0, 1]" for 2, true or [0, 1]. A word stays a word."""
+    if isinstance(value, list):
+        return [_unquoted(item) if isinstance(item, str) else item for item in value]
+    if isinstance(value, str) and len(value) < 1000:
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
