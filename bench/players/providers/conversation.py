@@ -1,0 +1,148 @@
+"""One model, and conversations with it: retries, and an account of every attempt."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, runtime_checkable
+
+from bench.config import Price
+from bench.games.protocol import JsonObject
+from bench.games.spending import ModelCall
+from bench.players.base import Paused
+from bench.players.providers.catalog import PROVIDERS, find_target
+from bench.players.providers.cleaning import clean_reply, one_line, well_formed
+from bench.players.providers.failures import Failure, explain_status
+from bench.players.providers.patience import LONGEST_WAIT, Patience
+from bench.players.providers.transport import Response, Transport
+from bench.players.providers.wire import Brief, Dialect, ProviderFailure, Reply, Target, ToolCall
+from bench.players.settings import Settings
+
+_NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+"""What a dialect raises on JSON of the wrong shape."""
+
+
+@runtime_checkable
+class Adaptable(Protocol):
+    def adapted(self, status: int, body: str) -> Dialect | None:
+        """A dialect that asks for the same thing without what this error objects to, if there is one."""
+
+
+class Model:
+    def __init__(self, target: Target, settings: Settings, prices: Mapping[str, Price]) -> None:
+        self.target = target
+        self.dialect = PROVIDERS[target.provider].dialect(target)
+        self._settings = settings
+        self._prices = prices
+        self._patience = Patience.from_settings(settings)
+        self._transport = Transport(target.base_url, self._patience.timeout)
+
+    def conversation(self, brief: Brief, spend: Callable[[ModelCall], None]) -> "Conversation":
+        return Conversation(self, brief, spend)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def ask(self, brief: Brief, history: Sequence[JsonObject], spend: Callable[[ModelCall], None]) -> Reply:
+        failures = Counter[str]()
+        while True:
+            response = self._transport.post(self.dialect.request(brief, history))
+            reply, failure = self._read(response)
+            spend(self._account(response.seconds, reply, failure))
+            if response.interruption:
+                raise response.interruption
+            if not failure:
+                self._check_thinking(reply)
+                return reply
+            if isinstance(self.dialect, Adaptable) and (other := self.dialect.adapted(response.status, response.text)):
+                self.dialect = other
+            else:
+                failures[failure.kind] += 1
+                self._wait_or_pause(failure, failures)
+
+    def _read(self, response: Response) -> tuple[Reply, Failure | None]:
+        """After a failure, the reply holds only whatever usage was seen."""
+        if not response.status:
+            return Reply(), response.broken
+        partial = None
+        try:
+            if response.status != 200:
+                return Reply(), explain_status(response, self.dialect, self.target)
+            return clean_reply(self.dialect.read(response.events()), self._settings.redact), None
+        except ProviderFailure as error:
+            partial, failure = error.partial, Failure(str(error), error.retry)
+        except _NONSENSE:
+            failure = Failure("the reply does not have this API's shape", retry=True)
+        seen = clean_reply(partial, self._settings.redact) if partial else Reply()
+        return seen, (response.broken or failure) if failure.retry else failure
+
+    def _account(self, seconds: float, reply: Reply, failure: Failure | None) -> ModelCall:
+        return ModelCall(
+            seconds=round(seconds, 4),
+            tokens=reply.tokens,
+            dollars=self._dollars(reply),
+            model=reply.model,
+            raw_usage=reply.raw_usage,
+            error=one_line(failure.message, self._settings.redact) if failure else None,
+        )
+
+    def _dollars(self, reply: Reply) -> float | None:
+        if reply.dollars is not None or reply.tokens.output is None:
+            return reply.dollars
+        from bench.players.prices import dollars_for
+
+        for model in filter(None, (reply.model, self.target.model)):
+            dollars = dollars_for(self.target.provider, model, reply.tokens, self._prices)
+            if dollars is not None:
+                return dollars if dollars < 2**53 else None
+        return None
+
+    def _check_thinking(self, reply: Reply) -> None:
+        """Some servers take the switch and ignore it. Such a game must not count as one without thinking."""
+        if not self.target.thinking and (reply.reasoning.strip() or reply.tokens.reasoning):
+            raise self._paused("it thought although thinking is off", "turn it off on the server, or play it as react")
+
+    def _wait_or_pause(self, failure: Failure, failures: Counter[str]) -> None:
+        if not failure.retry:
+            raise self._paused(failure.message, failure.fix)
+        if self._patience.is_spent(failures):
+            raise self._paused(f"no reply in {failures.total()} attempt(s): {failure.message}", failure.fix)
+        if failure.wait > LONGEST_WAIT:
+            raise self._paused(failure.message, f"it asks for a wait of {failure.wait / 60:.0f} minutes")
+        time.sleep(max(failure.wait, self._patience.delay(failures.total())))
+
+    def _paused(self, cause: str, fix: str) -> Paused:
+        redact = self._settings.redact
+        message = f"{self.target.provider}:{self.target.model}: {one_line(cause, redact).rstrip('.')}; {fix}"
+        return Paused(redact(message))
+
+
+class Conversation:
+    def __init__(self, model: Model, brief: Brief, spend: Callable[[ModelCall], None]) -> None:
+        self._model = model
+        self._brief = brief
+        self._spend = spend
+        self._history: list[JsonObject] = []
+
+    def say(self, text: str) -> None:
+        self._history += self._model.dialect.user(well_formed(text))
+
+    def answer_tools(self, results: Sequence[tuple[ToolCall, str]]) -> None:
+        self._history += self._model.dialect.tool_results([(call, well_formed(text)) for call, text in results])
+
+    def send(self) -> Reply:
+        """Raises `Paused` if no reply can be had. Every attempt is passed to `spend` first."""
+        reply = self._model.ask(self._brief, self._history, self._spend)
+        self._history += reply.turn
+        return reply
+
+
+def connect(
+    provider: str | None,
+    model: str | None,
+    effort: str | None,
+    thinking: bool,
+    settings: Settings,
+    prices: Mapping[str, Price],
+) -> Model:
+    """Makes no request. Raises `UsageError` for an unknown provider, a missing key or an effort the model lacks."""
+    return Model(find_target(provider, model, effort, thinking, settings), settings, prices)
