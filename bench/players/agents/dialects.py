@@ -1,0 +1,157 @@
+"""Each built-in program's events and log."""
+
+import glob
+from dataclasses import replace
+
+from bench.games.protocol import JsonObject
+from bench.games.spending import Tokens
+from bench.players.agents.output import Consumed, Output, added
+
+
+def _cache_inside(prompt: int, cached: int, output: int, reasoning: int | None) -> Tokens:
+    """For providers whose input count includes the cached part, and who do not charge for filling the cache."""
+    return Tokens(input=prompt - cached, cache_read=cached, cache_creation=0, output=output, reasoning=reasoning)
+
+
+class ClaudeOutput(Output):
+    _result: JsonObject | None = None
+    _last_message: str | None = None
+    _messages = 0
+
+    def read_event(self, event: JsonObject) -> None:
+        kind = event["type"]
+        if kind == "system" and event["subtype"] == "init":
+            self.session, self.model = event["session_id"], event.get("model")
+        elif kind == "system" and event["subtype"] == "api_retry":
+            self.failed(f"the API failed: {event.get('error')} ({event.get('error_status')})")
+        elif kind == "assistant" and event.get("error"):
+            self.failed(" ".join([event["error"], *(part.get("text", "") for part in event["message"]["content"])]))
+        elif kind == "assistant":
+            self.trouble = None
+            self._messages += event["message"]["id"] != self._last_message
+            self._last_message = event["message"]["id"]
+        elif kind == "result":
+            self._result = event
+            # An API's error ends a run as a "success" that is an error. Other subtypes are limits and interruptions.
+            if event.get("is_error") and event.get("subtype") == "success":
+                self.failed(event.get("result"))
+
+    def reported(self) -> Consumed:
+        if not self._result:
+            return Consumed()
+        by_model = self._result.get("modelUsage") or {}  # Unlike `usage`, it covers every request of the run.
+        parts = [
+            Tokens(
+                input=each["inputTokens"],
+                cache_read=each.get("cacheReadInputTokens"),
+                cache_creation=each.get("cacheCreationInputTokens"),
+                output=each["outputTokens"],
+            )
+            for each in by_model.values()
+        ]
+        tokens = added(parts or [self._tokens(self._result["usage"])], self._messages or None)
+        if not tokens.output and self._messages:  # A run that crashes reports zeros.
+            return Consumed()
+        return Consumed(tokens, by_model or self._result["usage"], dollars=self._result.get("total_cost_usd"))
+
+    def logged(self) -> Consumed:
+        """A message's rows repeat its usage, and the last is complete. In the stream, none is."""
+        rows = self.log_rows("CLAUDE_CONFIG_DIR", ".claude", f"projects/*/{glob.escape(self.session)}.jsonl")
+        messages = (row["message"] for row in rows if row.get("type") == "assistant")
+        usages = {each["id"]: self._tokens(each["usage"]) for each in messages if each.get("model") != "<synthetic>"}
+        return Consumed.by(usages.values())
+
+    @staticmethod
+    def _tokens(usage: JsonObject) -> Tokens:
+        return Tokens(
+            input=usage["input_tokens"],
+            cache_read=usage.get("cache_read_input_tokens"),
+            cache_creation=usage.get("cache_creation_input_tokens"),
+            output=usage["output_tokens"],
+        )
+
+
+class CodexOutput(Output):
+    _usage: JsonObject | None = None
+
+    def read_event(self, event: JsonObject) -> None:
+        kind = event["type"]
+        if kind == "thread.started":
+            self.session = event["thread_id"]
+        elif kind in ("error", "turn.failed"):
+            self.failed(event.get("error", event)["message"])
+        elif kind == "turn.completed":
+            self._usage, self.trouble = event["usage"], None
+        elif kind == "item.started":
+            self.trouble = None
+
+    def reported(self) -> Consumed:
+        if not self._usage:
+            return Consumed()
+        tokens, log = self._tokens(self._usage), self.logged()
+        agrees = (log.tokens.input, log.tokens.output) == (tokens.input, tokens.output)
+        return replace(log if agrees else Consumed(tokens), raw=self._usage)
+
+    def logged(self) -> Consumed:
+        """The same count is written again whenever the rate limits change."""
+        rows = self.log_rows("CODEX_HOME", ".codex", f"sessions/**/rollout-*-{glob.escape(self.session)}.jsonl")
+        events = (row["payload"] for row in rows if row.get("type") == "event_msg")
+        counts = (event["info"] for event in events if event.get("type") == "token_count" and event.get("info"))
+        usages = {each["total_token_usage"]["input_tokens"]: each["last_token_usage"] for each in reversed([*counts])}
+        return Consumed.by(map(self._tokens, usages.values()))
+
+    @staticmethod
+    def _tokens(usage: JsonObject) -> Tokens:
+        cached, reasoning = usage.get("cached_input_tokens", 0), usage.get("reasoning_output_tokens")
+        return _cache_inside(usage["input_tokens"], cached, usage["output_tokens"], reasoning)
+
+
+class GeminiOutput(Output):
+    _stats: JsonObject | None = None
+
+    def read_event(self, event: JsonObject) -> None:
+        kind = event["type"]
+        if kind == "init":
+            self.session, self.model = event["session_id"], event.get("model")
+        elif kind == "tool_use":
+            self.trouble = None
+        elif kind == "error":
+            self.read_stderr(event["message"])
+        elif kind == "result":
+            self._stats = event.get("stats")
+            if (error := event.get("error")) and "Tool" not in error.get("type", ""):
+                self.failed(f"{error.get('type')}: {error['message']}")
+
+    def reported(self) -> Consumed:
+        if not (stats := self._stats):
+            return Consumed()
+        output = stats["total_tokens"] - stats["input_tokens"]  # Its own `output_tokens` leaves thoughts out.
+        tokens = _cache_inside(stats["input_tokens"], stats["cached"], output, output - stats["output_tokens"])
+        return Consumed(tokens, stats)
+
+    def logged(self) -> Consumed:
+        pattern = f".gemini/tmp/*/chats/session-*-{glob.escape(self.session[:8])}.jsonl"
+        usages = {
+            row["id"]: row["tokens"] for row in self.log_rows("GEMINI_CLI_HOME", "", pattern) if row.get("tokens")
+        }
+        return Consumed.by(
+            _cache_inside(each["input"], each["cached"], each["output"] + each.get("thoughts", 0), each.get("thoughts"))
+            for each in usages.values()
+        )
+
+
+class GrokOutput(Output):
+    def read_event(self, event: JsonObject) -> None:
+        self.session = event.get("sessionId") or self.session
+        if event["type"] == "error":
+            self.failed(event["message"])
+
+    def logged(self) -> Consumed:
+        rows = self.log_rows("GROK_HOME", ".grok", "logs/unified.jsonl")
+        wanted = ("shell.turn.inference_done", self.session)
+        return Consumed.by(self._tokens(row["ctx"]) for row in rows if (row.get("msg"), row.get("sid")) == wanted)
+
+    @staticmethod
+    def _tokens(usage: JsonObject) -> Tokens:
+        cached, reasoning = usage.get("cached_prompt_tokens", 0), usage.get("reasoning_tokens")
+        return _cache_inside(usage["prompt_tokens"], cached, usage["completion_tokens"], reasoning)

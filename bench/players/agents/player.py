@@ -1,0 +1,144 @@
+"""An agent program at the table: started, watched, restarted and accounted for."""
+
+import hashlib
+import json
+import math
+import time
+from contextlib import suppress
+from functools import partial
+
+from bench.config import Config
+from bench.games.protocol import Game, JsonObject
+from bench.games.results import Seat
+from bench.games.spending import ModelCall, Tokens
+from bench.players.agents.output import Consumed
+from bench.players.agents.programs import Launch, plan_launch
+from bench.players.agents.run import Run
+from bench.players.agents.verbs import reply_to
+from bench.players.base import Paused, Player, Turn
+from bench.players.prices import dollars_for
+from bench.players.remote import RemotePlayer
+from bench.players.settings import Settings
+
+PROMPT_VERSION = "agent-v1"
+FAREWELL_SECONDS = 60
+"""How long a program has, after the game, to end by itself and print its usage."""
+
+
+def agent_player(
+    program: str, model: str, effort: str | None, game: Game, config: Config, settings: Settings
+) -> Player:
+    program = program.lower()
+    launch = plan_launch(program, model, effort, config, settings)
+    seat = Seat(
+        name=f"{model} · {effort}" if effort else model,
+        wiring="agent",
+        model=model,
+        effort=effort,
+        provider=program,
+        spec=f"agent:{program}:{model}" + (f"@{effort}" if effort else ""),
+        prompt=_prompt_id(game),
+    )
+    return AgentPlayer(seat, game, launch, config, settings)
+
+
+def _prompt_id(game: Game) -> str:
+    """A seat is named before its match exists, so this is the prompt under the game's default conditions."""
+    match = None
+    with suppress(ValueError):
+        match = game.start({}, 0)
+    return f"{PROMPT_VERSION}:{hashlib.sha256(game.agent_prompt(match).encode()).hexdigest()[:16]}"
+
+
+class AgentPlayer(RemotePlayer):
+    def __init__(self, seat: Seat, game: Game, launch: Launch, config: Config, settings: Settings) -> None:
+        super().__init__(seat, game)
+        self._game, self._launch, self._prices, self._redact = game, launch, config.prices, settings.redact
+        self._run: Run | None = None
+        self._deadline = math.inf
+
+    def decide(self, turn: Turn) -> None:
+        self._deadline = time.monotonic() + self._launch.stall_seconds
+        super().decide(turn)
+
+    def watch(self, turn: Turn) -> None:
+        if not self._run:
+            self._start()
+        elif (status := self._run.exit_status()) is not None:
+            self._recover(turn, self._run, f"ended with status {status} before the game did")
+        elif time.monotonic() > self._deadline:
+            self._recover(turn, self._run, f"gave no answer in {self._launch.stall_seconds / 60:g} minutes")
+
+    def accepted(self) -> None:
+        if self._run:
+            self._run.moves += 1
+            self._run.output.trouble = None
+
+    def leave(self) -> None:
+        problem = "stopped with the game"
+        try:
+            super().leave()
+            if self._run and self.snapshot.phase == "over":
+                ended = self._run.exit_status(min(FAREWELL_SECONDS, self._launch.stall_seconds)) is not None
+                problem = "" if ended else problem
+        finally:
+            self._stop(problem)
+
+    def _start(self) -> None:
+        match = self.sitting.match
+        answer = partial(reply_to, player=self, lookup=match.lookup_tool())
+        try:
+            self._run = Run(self._launch, self._game.agent_prompt(match), answer)
+        except OSError as error:
+            raise Paused(f"cannot start the agent program: {error.strerror}") from None
+        self._deadline = time.monotonic() + self._launch.stall_seconds
+
+    def _recover(self, turn: Turn, run: Run, problem: str) -> None:
+        self._stop(problem)
+        if run.output.trouble:
+            raise Paused(f"{self.seat.provider} {problem}: {self._redact(run.output.trouble)[:500]}")
+        complaint = self._redact(run.output.last_complaint)[:300]
+        turn.restart(f"the program {problem}" + (f": {complaint}" if complaint else ""))
+
+    def _stop(self, problem: str) -> None:
+        if not (run := self._run):
+            return
+        seconds = run.stop()
+        self._run = None
+        used, model = run.output.consumed(), run.output.model
+        # A call with an error and no usage is left out of totals. A run that moved did spend, so they become unknown.
+        spent_unknown = run.moves and used.tokens.output is None
+        call = ModelCall(
+            seconds=seconds,
+            tokens=used.tokens,
+            dollars=self._dollars(used),
+            model=self._redact(model)[:300] if isinstance(model, str) else None,
+            raw_usage=self._keepable(used.raw),
+            error=None if spent_unknown else problem or None,
+        )
+        self.sitting.spend(call)
+
+    def _keepable(self, raw: JsonObject | None) -> JsonObject | None:
+        text = json.dumps(raw)
+        plain = len(text) < 4000 and self._redact(text) == text and "NaN" not in text and "Infinity" not in text
+        return raw if plain else None
+
+    def _dollars(self, used: Consumed) -> float | None:
+        program, model = self.seat.provider or "", self.seat.model or ""
+        overridden = model in self._prices or f"{program}:{model}" in self._prices
+        if isinstance(used.dollars, int | float) and 0 <= used.dollars < 1e9 and not overridden:
+            return float(used.dollars)
+
+        def price(tokens: Tokens) -> float | None:
+            return dollars_for(program, model, tokens, self._prices)
+
+        if used.requests:
+            each = [dollars for tokens in used.requests if (dollars := price(tokens)) is not None]
+            return sum(each) if len(each) == len(used.requests) else None
+        if used.tokens.input is None:
+            return None
+        # Some models charge more for a long request. A run's total does not tell how long its requests were.
+        size = max(1, used.tokens.input + (used.tokens.cache_read or 0))
+        short, long = (price(Tokens(input=count, cache_read=0, cache_creation=0, output=0)) for count in (1000, size))
+        flat = short is not None and long is not None and math.isclose(short / 1000, long / size, rel_tol=0.05)
+        return price(used.tokens) if flat else None
