@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import signal
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from bench.games.results import Seat, Usage
 from bench.games.spending import total_usage
 from bench.players import player_from_spec, players_for_resume
 from bench.runner import GameReport, play_game, resume_game
+from bench.runner.signals import pause_on_any_stop
 
 
 def play_or_resume(
@@ -25,7 +25,7 @@ def play_or_resume(
     fresh: Callable[[], tuple[Path, JsonObject, int]],
 ) -> GameReport:
     """`fresh` gives a new game's path, conditions and seed."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A job that is stopped pauses, as Ctrl-C does.
+    pause_on_any_stop()
     if resume:
         path = Path(os.path.abspath(resume if resume.exists() or not (root / resume).exists() else root / resume))
         players = players_for_resume(game.stored_setup(path)[2], specs, game, root)

@@ -88,9 +88,12 @@ class _ModelPlayer(Player):
         ]
         if not actions:
             raise MalformedAction(f"all {LOOKUPS} lookups are used; call {wanted}")
-        if any(action != actions[0] for action in actions):
+        if len(actions) > 1 and any(self._tidy(action) != self._tidy(actions[0]) for action in actions):
             raise MalformedAction(f"the reply gives more than one answer; call {wanted} once")
         return actions[0]
+
+    def _tidy(self, action: Action) -> tuple[str, Action]:
+        return action.tool, self.sitting.match.parse(json.dumps(action.arguments))
 
     def _look_up(self, call: ToolCall, done: list[Action]) -> str:
         if len(done) >= LOOKUPS:

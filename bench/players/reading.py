@@ -3,92 +3,134 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bench.errors import MalformedAction
+from bench.files.text import well_formed
 from bench.games.protocol import Action, JsonObject, Match
 
 _LONGEST = 20_000
-_THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(</\1>|\Z)|\A.*?</think>", re.DOTALL | re.IGNORECASE)
-_DECORATION = re.compile(r"```\w*|[*`$]|\\(?:text|mathbf)(?=\{)|^\s*[#>]+", re.MULTILINE)
-_WRAPPED = re.compile(r"\\boxed\{+([^{}]*)\}+|<(?:answer|move)>(.*?)</(?:answer|move)>", re.DOTALL | re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_FLAGS = re.IGNORECASE | re.DOTALL
+_THINKING = re.compile(r"[<\[](think|thinking|reasoning)[>\]].*?([<\[]/\1[>\]]|\Z)|\A.*?</think>", _FLAGS)
+_DECORATION = re.compile(r"```\w*|[*`$]|</?tool_call>|\\(?:text|mathbf)(?=\{)|^[ \t]*[#>]+", re.MULTILINE)
+_WRAPPED = re.compile(
+    r"^[^\\<\n]*(?:\\boxed\{+([^{}]*)\}+|<(?:answer|move)>\s*(.*?)\s*</\w+>)[ .\\\])]*$", re.MULTILINE
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _STATED = re.compile(
     r"(?:(?:so|thus|therefore|actually|wait|no|ok|okay|but)\b[,\s]*)*"
-    r"(?:(?:my |the )?(?P<final>final )?(?:answer|move|choice)\b(?: is| will be)?\s*[:=]?"
-    r"|i(?:'ll| will)? (?:play|choose)\b:?)(?P<answer>.*)",
-    re.IGNORECASE,
+    r"(?:(?:my |the )?(?:(?P<final>final )|(?P<opinion>best ))?(?:answer|move|choice)\b(?: is| will be)?\s*[:=]?"
+    r"|(?:i(?:['\u2019]ll| will)? )?(?:play|choose|pick|go with)\b:?)(?P<answer>.*?)"
+    r"(?P<closing>\s+(?:as|is) my final (?:answer|move|choice))?(?P<reason>,?\s+(?:\(|because |since |[—–] ).*)?[.!]?",
+    _FLAGS,
 )
-_FINAL_AFTER = re.compile(r"\s+(?:as|is) my final (?:answer|move|choice)", re.IGNORECASE)
+_SECOND_THOUGHT = re.compile(r"\b(wait|instead|actually|second thoughts?)\b|\A\W*or\b", re.IGNORECASE)
+_PREFERENCE = re.compile(r"\b(prefer|better|rather|go(ing)? with)\b", re.IGNORECASE)
+_Force = Literal["final", "stated", "bare", "opinion"]
 
 
 class _Statement(NamedTuple):
     action: Action | None
     """None if it is put forward as the answer, but is not one."""
-    final: bool
+    force: _Force
+    words: str
+    rest: str
+    """All that the reply says after it."""
 
 
 def read_answer(text: str, match: Match) -> Action:
     """The one answer that the text gives, or the last if that is marked as final. Raises `MalformedAction`."""
-    statements = list(_statements(_THINKING.sub("", text)[-_LONGEST:], match))
+    found = _statements(_THINKING.sub("", text[-10 * _LONGEST :])[-_LONGEST:], match)
+    statements = [each for each in found if each.force != "opinion" or not each.rest.strip()]
     if not statements:
         raise MalformedAction("the reply gives no answer" if text.strip() else "the reply is empty")
     last = statements[-1]
     if last.action is None:
         raise MalformedAction("the reply's answer is not one valid choice")
-    if not last.final and any(each.action and each.action != last.action for each in statements):
+    disputed = last.force != "final" and any(each.action and each.action != last.action for each in statements)
+    if disputed or _is_taken_back(last, match):
         raise MalformedAction("the reply gives more than one answer")
     return last.action
 
 
+def _is_taken_back(statement: _Statement, match: Match) -> bool:
+    said, after = (set(re.findall(r"\w+", text.lower())) for text in (statement.words, statement.rest))
+    names_a_rival = bool(after and (after - said).intersection(match.answers() or ()))
+    leans_to_it = statement.force == "bare" or _PREFERENCE.search(statement.rest)
+    return bool(_SECOND_THOUGHT.search(statement.rest) or (names_a_rival and leans_to_it))
+
+
 def read_arguments(arguments: object) -> JsonObject:
     """A tool call's arguments, which may come as JSON in a string, or even twice so."""
-    for _ in range(2):
-        if isinstance(arguments, str):
-            try:
-                arguments = json.loads(_DECORATION.sub("", arguments) if "```" in arguments else arguments or "{}")
-            except (ValueError, RecursionError):
-                break
-    if not isinstance(arguments, dict):
-        raise MalformedAction("the tool's arguments are not a JSON object")
-    return arguments
+    try:
+        for _ in range(2):
+            if isinstance(arguments, str):
+                arguments = _DECODER.decode(_DECORATION.sub("", arguments) if "```" in arguments else arguments or "{}")
+        if isinstance(arguments, dict):
+            tidy: JsonObject = json.loads(well_formed(json.dumps(arguments, ensure_ascii=False)))
+            return tidy
+    except (ValueError, RecursionError):
+        pass
+    raise MalformedAction("the arguments are not one JSON object")
+
+
+def _one_value_a_key(pairs: list[tuple[str, Any]]) -> JsonObject:
+    values = dict(pairs)
+    if any(values[key] != value for key, value in pairs):
+        raise MalformedAction("the reply gives more than one answer")
+    return values
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_one_value_a_key)
 
 
 def _statements(text: str, match: Match) -> Iterator[_Statement]:
-    text = _WRAPPED.sub(lambda found: f"\nFinal answer: {found[1] or found[2]}\n", _DECORATION.sub("", text))
-    heading: re.Match[str] | None = None
-    for piece, is_json in _pieces(text):
-        stated = None if is_json else _STATED.match(piece)
+    text = _WRAPPED.sub(lambda found: f"Final answer: {found[1] or found[2]}", _DECORATION.sub("", text))
+    pieces, heading = list(_pieces(text))[-300:], None
+    for number, (piece, alone) in enumerate(pieces):
+        stated = _STATED.fullmatch(piece)
         if stated and not stated["answer"].strip():  # "Final answer:", with the answer below it.
             heading = stated
             continue
-        answer, closing = _FINAL_AFTER.subn("", stated["answer"] if stated else piece)
         marker, heading = stated or heading, None
-        final = bool(closing or (marker and marker["final"]))
+        if not marker and not alone:
+            continue
+        words = stated["answer"] if stated else piece
+        rest = " ".join([(stated and stated["reason"]) or "", *(later for later, _ in pieces[number + 1 :])])
+        force = _force_of(marker)
         try:
-            yield _Statement(match.parse(answer if is_json else answer.strip(" \t.!\"'“”_")), final)
+            yield _Statement(match.parse(words.strip(" \t.!\"'“”_")), force, words, rest)
         except MalformedAction:
-            if final or (marker and re.search(r"answer|:", marker[0], re.IGNORECASE)):
-                yield _Statement(None, final)
+            if force == "final" or (marker and re.search(r"answer|:", marker[0], _FLAGS) and re.search(r"\d", words)):
+                yield _Statement(None, force, words, rest)
+
+
+def _force_of(marker: re.Match[str] | None) -> _Force:
+    if marker is None:
+        return "bare"
+    return "final" if marker["final"] or marker["closing"] else "opinion" if marker["opinion"] else "stated"
 
 
 def _pieces(text: str) -> Iterator[tuple[str, bool]]:
-    """Sentences and JSON objects, in order. An object in the middle of a sentence is only mentioned."""
-    decoder, start = json.JSONDecoder(), 0
-    for brace in list(re.finditer(r"(?:^|:)\s*(\{)", text, re.MULTILINE))[:200]:
+    """Sentences and JSON objects in order, and whether each stands alone. An object inside a sentence is no piece."""
+    start = 0
+    for brace in list(re.finditer(r"(?:^|:)[ \t]*(\{)", text, re.MULTILINE))[:200]:
         if brace.start(1) < start:
             continue
         try:
-            _, end = decoder.raw_decode(text, brace.start(1))
+            value, end = _DECODER.raw_decode(text, brace.start(1))
         except (ValueError, RecursionError):
             continue
         if text[end:].partition("\n")[0].strip(" .\t"):
             continue
         yield from _sentences(text[start : brace.start(1)])
-        yield text[brace.start(1) : end], True
+        written_call = value.keys() == {"name", "arguments"}  # As from a server that does not parse tool calls.
+        yield json.dumps(read_arguments(value["arguments"] if written_call else value)), True
         start = end
     yield from _sentences(text[start:])
 
 
 def _sentences(text: str) -> Iterator[tuple[str, bool]]:
-    return ((sentence.strip(), False) for sentence in _SENTENCE_END.split(text) if sentence.strip(" .\t"))
+    for line in text.split("\n"):
+        sentences = [sentence.strip() for sentence in _SENTENCE_END.split(line) if sentence.strip(" .\t")]
+        yield from ((sentence, len(sentences) == 1) for sentence in sentences)

@@ -22,6 +22,15 @@ def move_in(text):
         "Answer: d6\nWait, that gives up the centre.\nFinal answer: f4",
         "d6\n\nOn second thoughts, no.\n\n**Final Answer:**\nf4",
         "My answer is d6. Actually, I choose f4 as my final answer.",
+        *("I\u2019ll go with f4.", "The best move is f4.", "play f4", "I play f4 because it flips e4."),
+        *(
+            "Answer: f4 (flips e4)",
+            '{"move":"f4"}\nMove explanation: it is central',
+            "f4\n\nThe answer keeps mobility.",
+        ),
+        '<tool_call>\n{"name": "play", "arguments": {"move": "f4"}}\n</tool_call>',
+        "MOVE f4\n\nI looked at d6 and c5 too.",
+        "[THINK]Maybe.\nd6\nHmm[/THINK]I pick f4",
         "<think>Answer: d6</think>f4",
         "Answer: d6</think>\nf4",
     ],
@@ -38,6 +47,9 @@ def test_a_move_that_is_only_mused_on_is_never_played():
     "text",
     [
         *("", "d6 is the best move here, I think", "d6 or f4", "Answer: d6 or f4", "d6\nf4", "- d6\n- f4", "Not d6."),
+        *("**d6**\nWeak.\n\nThe best move is f4.", "### d6\nBad.\n\nSo f4 it is.", "Answer:\nd6\nor f4"),
+        *("I play d6. No wait, f4.", "Final answer: d6. No, that loses, so f4 instead.", '{"move":"d6","move":"f4"}'),
+        *(r"\boxed{d6} or \boxed{f4}", r"I do not want \boxed{d6}; I prefer f4.", "Is it good? d6. Perhaps not."),
         *("Answer: d6\nAnswer: f4", "Final answer: d6\nActually, answer: f4", "d6\nFinal answer: z9", "<think>d6"),
         *('{"move": "d6"}\n{"move": "f4"}', '{"move": ["d6"]}', 'I could send {"move": "d6"} but will not.'),
     ],
@@ -82,6 +94,11 @@ def test_a_duels_answer_is_read_as_json_or_as_listed():
             "Hm.\n**summon 0**",
         ):
             assert read_answer(text, duel).arguments == {"command": "summon", "index": 0}
-        for text in ('{"command": "summon", "index": 1.5}', '{"command": "summon", "index": "1 or 2"}'):
+        for text in (
+            '{"command": "summon", "index": 1.5}',
+            '{"command": "summon", "index": "1 or 2"}',
+            "[]",
+            '{"command": "summon", "card": "x"}',
+        ):
             with pytest.raises(MalformedAction):
                 read_answer(text, duel)

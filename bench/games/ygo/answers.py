@@ -74,8 +74,9 @@ def parse_answer(prompt: Prompt, text: str) -> Action:
     """The arguments as JSON, or just their values, such as `summon 0`."""
     try:
         arguments = json.loads(text) if text.lstrip().startswith("{") else {"answer": text}
-        if isinstance(arguments.get("answer"), str):
-            arguments = _from_words(prompt, arguments["answer"])
+        if "answer" in arguments:
+            answer = arguments["answer"]
+            arguments = answer if isinstance(answer, dict) else _from_words(prompt, str(answer))
     except (ValueError, IndexError, RecursionError):
         raise MalformedAction("give the values of one option, such as `summon 0`, `yes` or `0 2`") from None
     return Action(prompt.tool, checked_arguments(prompt.tool, arguments))

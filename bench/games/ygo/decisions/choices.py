@@ -106,8 +106,10 @@ class Choice(Prompt):
         typed = [spelt.get(word, word) for word in words]
         for option in self.options:
             values = [str(value).lower() for value in option.arguments.values()]
-            if values in (typed, [*typed, "0"]):
+            if values == typed:
                 return option.arguments
+        if len(sole := [each for each in self.options if [each.arguments.get("command")] == typed]) == 1:
+            return sole[0].arguments
         # Well formed and not on offer: that is an illegal answer, not a malformed one.
         if len(words) == 2 and "command" in self.options[0].arguments:
             return {"command": words[0], "index": int(words[1])}

@@ -145,14 +145,17 @@ TOOLS: dict[str, type[Arguments]] = {
 
 def checked_arguments(tool: str, arguments: object) -> JsonObject:
     """The tool's own arguments, with defaults filled in."""
-    for name, value in arguments.items() if isinstance(arguments, dict) else ():
-        # A remark is harmless, but ignoring a misspelt `index` would play a move that nobody meant.
-        if name not in TOOLS[tool].model_fields and not (isinstance(value, str) and not value.strip().isdigit()):
-            raise MalformedAction(
-                f"{tool} has no argument {name!r:.40}; it takes {', '.join(TOOLS[tool].model_fields)}"
-            )
     if isinstance(arguments, dict):
         arguments = {name: _unquoted(value) for name, value in arguments.items()}
+        # A remark is harmless, but ignoring what was sent in place of `index` would play a move that nobody meant.
+        guessing = (
+            "command" in arguments and "index" not in arguments and not str(arguments["command"]).startswith("to_")
+        )
+        for name in arguments.keys() - TOOLS[tool].model_fields.keys():
+            if guessing or not isinstance(arguments[name], str):
+                raise MalformedAction(
+                    f"{tool} has no argument {name!r:.40}; it takes {', '.join(TOOLS[tool].model_fields)}"
+                )
     try:
         return TOOLS[tool].model_validate(arguments).model_dump()
     except ValidationError as error:
