@@ -1,0 +1,56 @@
+import pytest
+
+from bench.games.reversi.analysis import cache
+from bench.games.reversi.analysis.grading import grade_moves
+from bench.games.reversi.board import Board
+from bench.games.reversi.bots import random_move
+
+
+def opening(seed, plies=6):
+    board, squares = Board.start(8), []
+    for _ in range(plies):
+        squares.append(random_move(board, seed))
+        board = board.play(squares[-1])
+    return bytes(squares)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("LADDER_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def test_a_game_is_graded_once(monkeypatch):
+    assert cache.stored_grades(opening(1)) is None
+    first = cache.cached_grades(opening(1))
+    monkeypatch.delattr(cache, "grade_moves")
+    assert cache.cached_grades(opening(1)) == first == grade_moves(opening(1))
+
+
+def test_another_version_or_game_has_its_own_entry(monkeypatch):
+    cache.cached_grades(opening(1))
+    assert cache.stored_grades(opening(1, plies=5)) is None
+    monkeypatch.setattr(cache, "VERSION", "next")
+    assert cache.stored_grades(opening(1)) is None
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda data: data[:-9], lambda data: data.replace(b"false", b"true")]
+)
+def test_a_damaged_entry_is_graded_again(folder, damage):
+    expected = cache.cached_grades(opening(1))
+    [entry] = [file for file in folder.rglob("*") if file.is_file()]
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert cache.stored_grades(opening(1)) is None
+    assert cache.cached_grades(opening(1)) == cache.stored_grades(opening(1)) == expected
+
+
+def test_a_cache_that_cannot_be_written_still_gives_grades(folder):
+    folder.write_text("a file in the way")
+    assert cache.cached_grades(opening(1)) == grade_moves(opening(1))
+
+
+def test_many_games_come_back_in_order_even_when_threads_share_an_entry():
+    games, heard = [opening(seed // 2) for seed in range(8)], []
+    assert cache.grade_many(games, lambda *count: heard.append(count)) == [grade_moves(game) for game in games]
+    assert heard[-1] == (8, 8)
