@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NATIVE := bench/games/reversi/native
 READY := .venv/.ready
 
-.PHONY: setup demo test lint bench
+.PHONY: setup demo test lint weights bench
 
 setup: $(READY)
 
-$(READY): pyproject.toml hatch_build.py $(wildcard bench/games/reversi/native/*)
+$(READY): pyproject.toml hatch_build.py $(wildcard $(NATIVE)/*)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip --version >/dev/null 2>&1 || $(BIN)/python -m ensurepip
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
@@ -25,8 +26,16 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Trains the Reversi evaluation afresh, in about seven minutes. The committed weights are frozen, so it writes beside them.
+weights:
+	mkdir -p build
+	$(CC) -O3 -I$(NATIVE) training/train.c $(addprefix $(NATIVE)/,engine.c portable.c rules.c tables.c) -o build/train -lm -lpthread
+	build/train build/weights
+	$(PYTHON) -c "import zlib; open('build/weights.zlib', 'wb').write(zlib.compress(open('build/weights', 'rb').read(), 9))"
+
 bench: $(READY)
 	$(BIN)/python -m benchmarks.referee
 	$(BIN)/python -m benchmarks.verify
 	$(BIN)/python -m benchmarks.duels
 	$(BIN)/python -m benchmarks.players
+	$(BIN)/python -m benchmarks.engine

@@ -1,6 +1,5 @@
 """What `reversi match` and `ygo duel` share: starting or resuming a game, and showing progress and spend."""
 
-import os
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from bench.games.protocol import Game, JsonObject, Table
 from bench.games.results import Seat, Usage
 from bench.games.spending import total_usage
 from bench.players import player_from_spec, players_for_resume
+from bench.records.store import as_given
 from bench.runner import GameReport, play_game, resume_game
 from bench.runner.signals import pause_on_any_stop
 
@@ -27,7 +27,7 @@ def play_or_resume(
     """`fresh` gives a new game's path, conditions and seed."""
     pause_on_any_stop()
     if resume:
-        path = Path(os.path.abspath(resume if resume.exists() or not (root / resume).exists() else root / resume))
+        path = as_given(root, resume)
         players = players_for_resume(game.stored_setup(path)[2], specs, game, root)
         report = resume_game(root, path, game, players, _show_progress)
     else:

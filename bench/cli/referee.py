@@ -130,10 +130,12 @@ def _prompt(call: Call) -> None:
 
 
 def _seats(call: Call) -> None:
+    from bench.games.reversi.bots import BOTS
+
     black, white = (call.flags.get(SIDE_NAMES[side].lower(), "").strip() for side in (BLACK, WHITE))
     if not black or not white:
         raise _Misuse("usage: reversi seats --black NAME --white NAME")
-    call.show(call.referee().name_seats((black, white)), short=True)
+    call.show(call.referee().name_seats((black, white), reserved=BOTS), short=True)
 
 
 def _serve(call: Call) -> None:

@@ -8,6 +8,7 @@ import click
 
 from bench.cli.output import json_option, print_json
 from bench.cli.reports import warn_of_failures
+from bench.cli.reversi_analysis import grade, perft, solve
 
 _VERB_HELP = {
     "new": (
@@ -37,7 +38,7 @@ class _ReversiGroup(click.Group):
         return super().resolve_command(ctx, args)
 
 
-@click.group(cls=_ReversiGroup)
+@click.group(cls=_ReversiGroup, commands=[grade, solve, perft])
 def reversi() -> None:
     """Referee and play Reversi."""
 

@@ -9,6 +9,7 @@ from bench.ratings.tally import Floats, Result, Tally
 
 CENTRE = 1500
 ELO_PER_LOG_ODDS = 400 / math.log(10)
+Z_95 = 1.959964
 _ROUNDS = 3000
 
 
@@ -39,13 +40,18 @@ def classic_ratings(results: Iterable[Result]) -> dict[str, int]:
 
 def standard_errors(tally: Tally, strengths: Floats) -> Floats:
     """Of each strength against the field's mean, from the curvature of the fit (Laplace's method)."""
-    weight = tally.count * _information(strengths[tally.first] - strengths[tally.second])
-    precision = np.diag(tally.per_seat(weight, weight) + 2 * _information(strengths))
-    np.subtract.at(precision, (tally.first, tally.second), weight)
-    np.subtract.at(precision, (tally.second, tally.first), weight)
-    covariance = np.linalg.inv(precision)
+    covariance = np.linalg.inv(curvature(tally, strengths) + np.diag(2 * _information(strengths)))
     variance: Floats = np.diag(covariance) - 2 * covariance.mean(axis=1) + covariance.mean()
     return np.sqrt(variance)
+
+
+def curvature(tally: Tally, strengths: Floats) -> Floats:
+    """How sharply the games alone fix the strengths: their Fisher information."""
+    weight = tally.count * _information(strengths[tally.first] - strengths[tally.second])
+    matrix = np.diag(tally.per_seat(weight, weight))
+    np.subtract.at(matrix, (tally.first, tally.second), weight)
+    np.subtract.at(matrix, (tally.second, tally.first), weight)
+    return matrix
 
 
 def _information(difference: Floats) -> Floats:

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bench.ratings.bradley_terry import classic_strengths, standard_errors, to_elo
+from bench.ratings.bradley_terry import Z_95, classic_strengths, standard_errors, to_elo
 from bench.ratings.tally import Result, Tally
-
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ def rate(results: Iterable[Result]) -> dict[str, Rating]:
     if not tally.names:
         return {}
     strengths = classic_strengths(tally)
-    margins = _Z_95 * standard_errors(tally, strengths)
+    margins = Z_95 * standard_errors(tally, strengths)
     lows = [to_elo(bound) for bound in strengths - margins]
     highs = [to_elo(bound) for bound in strengths + margins]
     wins, losses, draws = (tally.games_scoring(score) for score in (1, 0, 0.5))

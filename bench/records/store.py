@@ -19,6 +19,11 @@ def identity(root: Path, file: str | Path) -> str:
     return str(file).removeprefix(os.path.join(root, "")).replace(os.sep, "/")
 
 
+def as_given(root: Path, path: Path) -> Path:
+    """A path that a user typed: from the current folder, or else from the ladder's root."""
+    return Path(os.path.abspath(path if path.exists() or not (root / path).exists() else root / path))
+
+
 def game_for(file: Path) -> Game | None:
     return next((game for game in all_games() if file.name.lower().endswith(game.suffix)), None)
 

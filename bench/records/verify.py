@@ -13,7 +13,7 @@ from bench.games import all_games, game_named
 from bench.games.protocol import Game
 from bench.games.results import Check, Finding, PlayedGame, series_of
 from bench.records.parallel import map_on_cores
-from bench.records.store import game_for, identity, record_files
+from bench.records.store import as_given, game_for, identity, record_files
 from bench.records.verdict import Verdict
 
 
@@ -29,7 +29,7 @@ def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verd
     checks: dict[str, Check] = {}
     files: dict[str, list[str]] = {game.name: [] for game in all_games()}
     for given in paths:
-        path = Path(os.path.abspath(given if given.exists() or not (root / given).exists() else root / given))
+        path = as_given(root, given)
         if not path.exists():
             checks[identity(root, path)] = _failure("unreadable", "no such file or folder; check the path")
         elif path.is_dir() and any((path / game.folder).is_dir() for game in all_games()):

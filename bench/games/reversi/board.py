@@ -22,6 +22,10 @@ class Board:
     def start(cls, size: int = 8) -> Board:
         return replay(size, b"")[0]
 
+    @property
+    def empties(self) -> int:
+        return self.size * self.size - (self.black | self.white).bit_count()
+
     def own_and_foe(self) -> tuple[int, int]:
         return (self.black, self.white) if self.turn == BLACK else (self.white, self.black)
 

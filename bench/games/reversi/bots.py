@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bench.games.chance import draw
+from bench.games.reversi.anchors import ANCHORS
 from bench.games.reversi.board import Board
 from bench.games.reversi.notation import squares_in
 
@@ -22,4 +23,4 @@ def greedy_move(board: Board, seed: int) -> int:
     return _one_of([square for square, gain in gains.items() if gain == most], board, seed)
 
 
-BOTS: dict[str, Callable[[Board, int], int]] = {"random": random_move, "greedy": greedy_move}
+BOTS: dict[str, Callable[[Board, int], int]] = {"random": random_move, "greedy": greedy_move, **ANCHORS}

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from operator import methodcaller
 
 from bench.games.results import Check, Finding, Outcome, PlayedGame, Seat, Usage, wiring_by_name
+from bench.games.reversi.anchors import ANCHORS
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.claims import disagreements, usage_of
@@ -156,6 +157,9 @@ def _check_bots(record: Record, replayed: Replayed, seats: tuple[Seat | None, Se
     for name in filter(None, names):
         if name not in BOTS:
             yield Finding("bot", f"{name!r} is claimed to be a bot, but the bots are {', '.join(BOTS)}")
+            return
+        if name in ANCHORS and record.size != RANKED_SIZE:
+            yield Finding("bot", f"claims that {name} played on {record.size}×{record.size}, but it plays on 8×8 only")
             return
         if record.seed is None:
             yield Finding("bot", f"{name!r} is a bot's name, but there is no `seed` to reproduce it; rename the seat")

@@ -14,7 +14,7 @@ from bench.games.reversi.scoresheet import Scoresheet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Container
 
 FOLDER = "matches"
 SERIES_FOLDER = "series"
@@ -116,15 +116,13 @@ class Referee:
     def say(self, side: str, text: str) -> None:
         self._change(lambda sheet: sheet.game["players"][side].update(say=text))
 
-    def name_seats(self, names: tuple[str, str]) -> Scoresheet:
-        from bench.games.reversi.bots import BOTS
-
+    def name_seats(self, names: tuple[str, str], reserved: Container[str]) -> Scoresheet:
         def name(sheet: Scoresheet) -> None:
             if not sheet.is_over:
                 raise LadderError("the match is not over: seats are written after the game")
             if sheet.document.get("seats") or sheet.document.get("summary"):
                 raise LadderError(f"{self.id} already names its seats; to rename one, add an alias to ladder.toml")
-            if any(name in BOTS or len(name) > 300 for name in names):
+            if any(name in reserved or len(name) > 300 for name in names):
                 raise LadderError("a seat's name cannot be a bot's, or over 300 characters; choose another")
             sheet.name_seats(self.id, names)
 

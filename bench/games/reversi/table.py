@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from bench.errors import LadderError
+from bench.errors import LadderError, UsageError
 from bench.files.atomic import FileLock, create_file, replace_file
 from bench.files.jsonio import MAX_BYTES, dump_json, read_json
 from bench.games.protocol import Action, JsonObject, Remarks, Setup
 from bench.games.results import ForfeitCause, Incident, Seat
 from bench.games.reversi import clock
+from bench.games.reversi.anchors import ANCHORS
 from bench.games.reversi.check import seat_of
 from bench.games.reversi.ending import as_incident, incidents_of
 from bench.games.reversi.match import ReversiMatch
@@ -108,6 +109,8 @@ class ReversiTable:
 @contextmanager
 def create_table(root: Path, path: Path, setup: Setup) -> Iterator[ReversiTable]:
     sheet = ReversiMatch.start(setup.conditions, path.relative_to(root / FOLDER).with_suffix("").as_posix()).sheet
+    if sheet.board.size != 8 and any(seat.name in ANCHORS for seat in setup.seats):
+        raise UsageError("the engine bots play on the 8×8 board only; leave out --size")
     sheet.document.update(blind=True, incidents=[], seed=setup.seed, resumable=True)
     table = ReversiTable(path, sheet, setup)
     create_file(path, table.content(stopped=False), durable=False)

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from bench.errors import BadFile, IllegalAction
+from bench.errors import BadFile, IllegalAction, UsageError
 from bench.games.reversi.board import Board
-from bench.games.reversi.notation import PASS, SIDE_NAMES, squares_in
+from bench.games.reversi.notation import BLACK, PASS, SIDE_NAMES, WHITE, squares_in
 
 _TOKEN = re.compile(
     r"(?P<pass>pass|pa|ps|--+|@@)|(?P<square>[a-h][ \t]*[1-8](?!\d))"
@@ -103,3 +103,15 @@ def _why(board: Board, square: int) -> str:
 
 def standard_name(square: int) -> str:
     return "pass" if square == PASS else f"{'abcdefgh'[square % 8]}{square // 8 + 1}"
+
+
+def read_position(squares: str, side: str) -> Board:
+    """From 64 of X (Black), O (White) and - or a dot, in the order a1, b1… h8 of standard notation."""
+    cells, mover = "".join(squares.upper().split()), side.strip().upper()
+    if len(cells) != 64 or set(cells) - set("XO-."):
+        wrong = f"{len(cells)} squares" if len(cells) != 64 else repr(min(set(cells) - set("XO-.")))
+        raise UsageError(f"the board has {wrong}; write 64 of X, O and -, from a1, b1… to h8")
+    if mover not in ("X", "O"):
+        raise UsageError(f"the side to move is {side!r}; write X or O")
+    black, white = (sum(1 << square for square, cell in enumerate(cells) if cell == disc) for disc in "XO")
+    return Board(8, black, white, BLACK if mover == "X" else WHITE)

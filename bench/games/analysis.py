@@ -1,0 +1,45 @@
+"""What an engine's grades say of a seat, in terms that every game shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float | None
+    high: float | None
+    """The 95% interval, with a game as the unit; None where there are too few games for one."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str
+    """As the JSON output names it."""
+    label: str
+    meaning: str
+    unit: Literal["discs", "share"]
+    overall: Estimate | None
+    by_phase: Mapping[str, Estimate | None]
+    """Empty if the figure has no phases; None where the seat had no such move."""
+    basis: str
+    """What it was counted over, such as "2 of 5 won endgames"."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """A reason for a person to look at a seat. It proves nothing, and changes no rating."""
+
+    reason: str
+    evidence: tuple[tuple[str, str], ...]
+    """A record's path, and what it shows."""
+
+
+@dataclass(frozen=True)
+class SeatAnalysis:
+    games: int
+    quality: Estimate | None
+    """The move-quality rating, on the anchors' scale."""
+    figures: tuple[Figure, ...]
+    review: Review | None = None

@@ -1,0 +1,44 @@
+"""The anchor bots, `engine:1` upwards. Their moves and ratings are frozen: a changed bot needs a new name."""
+
+from typing import NamedTuple
+
+from bench.games.chance import draw
+from bench.games.reversi.board import Board
+from bench.games.reversi.engine import TO_THE_END, UNIT, Engine
+from bench.games.reversi.notation import squares_in
+
+
+class Style(NamedTuple):
+    depth: int
+    noise: float
+    """In discs. Each move's value gets a seeded bonus from 0 up to this, and the highest total is played."""
+    exact_from: int = 0
+    """With this many empty squares or fewer, values are exact."""
+
+    def __call__(self, board: Board, seed: int) -> int:
+        key, bonus = draw(seed, board.black, board.white), [0] * 64
+        for square in squares_in(board.moves()):
+            bonus[square] = draw(key, square) % (int(self.noise * UNIT) + 1)
+        depth = TO_THE_END if board.empties <= self.exact_from else self.depth
+        return Engine.of_this_thread().choose(board, depth, bonus)
+
+
+_LEVELS = [
+    (Style(1, 300), 115),
+    (Style(1, 85), 320),
+    (Style(1, 45), 510),
+    (Style(1, 27), 689),
+    (Style(1, 16), 892),
+    (Style(1, 8), 1045),
+    (Style(2, 14, exact_from=4), 1200),
+    (Style(2, 7, exact_from=4), 1380),
+    (Style(2, 2, exact_from=8), 1552),
+    (Style(3, 2, exact_from=10), 1789),
+    (Style(4, 2, exact_from=12), 1929),
+    (Style(5, 2, exact_from=13), 2095),
+    (Style(6, 1.5, exact_from=14), 2272),
+    (Style(8, 1.5, exact_from=16), 2479),
+]
+ANCHORS = {f"engine:{level}": style for level, (style, _) in enumerate(_LEVELS, start=1)}
+ANCHOR_RATINGS = {name: rating for name, (_, rating) in zip(ANCHORS, _LEVELS, strict=True)}
+"""From the round robin of `benchmarks/anchors.py`, on a scale where `random` is 0."""

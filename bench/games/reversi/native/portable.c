@@ -1,0 +1,3 @@
+/* The engine for any processor. */
+#define ROUTINES rv_portable
+#include "routines.h"
