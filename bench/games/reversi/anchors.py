@@ -24,20 +24,20 @@ class Style(NamedTuple):
 
 
 _LEVELS = [
-    (Style(1, 300), 115),
-    (Style(1, 85), 320),
-    (Style(1, 45), 510),
-    (Style(1, 27), 689),
-    (Style(1, 16), 892),
-    (Style(1, 8), 1045),
-    (Style(2, 14, exact_from=4), 1200),
-    (Style(2, 7, exact_from=4), 1380),
-    (Style(2, 2, exact_from=8), 1552),
-    (Style(3, 2, exact_from=10), 1789),
-    (Style(4, 2, exact_from=12), 1929),
-    (Style(5, 2, exact_from=13), 2095),
-    (Style(6, 1.5, exact_from=14), 2272),
-    (Style(8, 1.5, exact_from=16), 2479),
+    (Style(1, 300), 107),
+    (Style(1, 85), 293),
+    (Style(1, 45), 484),
+    (Style(1, 27), 671),
+    (Style(1, 16), 868),
+    (Style(1, 8), 1043),
+    (Style(2, 14, exact_from=4), 1182),
+    (Style(2, 7, exact_from=4), 1395),
+    (Style(2, 2, exact_from=8), 1569),
+    (Style(3, 2, exact_from=10), 1805),
+    (Style(4, 2, exact_from=12), 1944),
+    (Style(5, 2, exact_from=13), 2110),
+    (Style(6, 1.5, exact_from=14), 2287),
+    (Style(8, 1.5, exact_from=16), 2493),
 ]
 ANCHORS = {f"engine:{level}": style for level, (style, _) in enumerate(_LEVELS, start=1)}
 ANCHOR_RATINGS = {name: rating for name, (_, rating) in zip(ANCHORS, _LEVELS, strict=True)}
