@@ -1,15 +1,18 @@
 """A ladder as a whole: its verified records, and the tables fitted to them."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from bench.config import Config, Fit, load_config
+from bench.files.text import well_formed
 from bench.games import game_named
-from bench.games.protocol import Column, JsonObject
+from bench.games.analysis import Estimate, Figure, SeatAnalysis
+from bench.games.protocol import Column, Grader, Grades, JsonObject
 from bench.games.results import League, PlayedGame, Seat
-from bench.ratings import Rating, rate
+from bench.ratings import Anchored, Rating, anchored_ratings, rate
 from bench.records import Verdict, verify_ladder
 
 
@@ -19,6 +22,14 @@ class Row:
     rating: Rating
     figures: Mapping[str, float]
     """The game's own figures, by the keys of `LeagueTable.columns`."""
+    anchored: Anchored | None = None
+    """None unless a chain of games links the seat to an anchor."""
+    analysis: SeatAnalysis | None = None
+    """None unless all of the seat's rated games are graded, so that no figure depends on what a cache holds."""
+
+    @property
+    def quality(self) -> Estimate | None:
+        return self.analysis.quality if self.analysis else None
 
     def as_json(self) -> JsonObject:
         rating = self.rating
@@ -47,6 +58,18 @@ class LeagueTable:
     """From best to worst."""
     games: int
     """How many games the ratings rest on."""
+    anchors: Mapping[str, float] = field(default_factory=dict)
+    """The fixed ratings of the league's anchors, whether or not they have played."""
+    figure_keys: Sequence[str] = ()
+    """Of the figures from grades; empty if no engine grades this league."""
+
+    @property
+    def has_anchored(self) -> bool:
+        return any(row.anchored for row in self.rows)
+
+    @property
+    def has_quality(self) -> bool:
+        return any(row.quality for row in self.rows)
 
     def groups(self) -> list[list[Row]]:
         """Seats that a chain of games connects, the largest group first. Groups are not comparable."""
@@ -61,8 +84,39 @@ class LeagueTable:
             "conditions": dict(self.league.conditions),
             "games": self.games,
             "groups": len(self.groups()),
-            "standings": [row.as_json() for row in self.rows],
+            "standings": [self._row_json(row) for row in self.rows],
         }
+
+    def _row_json(self, row: Row) -> JsonObject:
+        shown = row.as_json()
+        if self.has_anchored:
+            shown |= _interval_json("anchored", row.anchored) | {"anchor": row.seat.name in self.anchors}
+        if self.figure_keys:
+            shown |= _analysis_json(row, self.figure_keys)
+        return shown
+
+
+def _interval_json(key: str, estimate: Anchored | Estimate | None) -> JsonObject:
+    values = (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
+    return dict(zip((key, f"{key}Low", f"{key}High"), values, strict=True))
+
+
+def _analysis_json(row: Row, keys: Sequence[str]) -> JsonObject:
+    shown = _interval_json("quality", row.quality)
+    figures = {figure.key: figure for figure in row.analysis.figures} if row.analysis else {}
+    for key in keys:
+        figure = figures.get(key)
+        shown |= _interval_json(key, figure.overall if figure else None) | {f"{key}ByPhase": _phases_json(figure)}
+    if not (review := row.analysis and row.analysis.review):
+        return shown | {"review": None}
+    evidence = [{"path": well_formed(path), "shows": shows} for path, shows in review.evidence]
+    return shown | {"review": {"reason": review.reason, "evidence": evidence}}
+
+
+def _phases_json(figure: Figure | None) -> JsonObject | None:
+    if figure is None or not figure.by_phase:
+        return None
+    return {phase: asdict(estimate) if estimate else None for phase, estimate in figure.by_phase.items()}
 
 
 @dataclass(frozen=True)
@@ -71,6 +125,8 @@ class Ladder:
     config: Config
     verdicts: Sequence[Verdict]
     """One for each record, and for each index that fails, in order of path."""
+    grades: Mapping[str, Grades] = field(default_factory=dict)
+    """By path. Empty until `graded` or `with_cached_grades` fills it."""
 
     @classmethod
     def load(cls, root: Path) -> "Ladder":
@@ -81,18 +137,63 @@ class Ladder:
         everyone = (fit or self.config.headline) == "all"
         return [verdict for verdict in self.verdicts if verdict.rated and (everyone or verdict.trusted)]
 
+    def ungraded(self, among: Sequence[Verdict] | None = None) -> dict[str, Grader]:
+        """The paths, by default of all passing records, that an engine could grade and that have no grades yet."""
+        return {
+            verdict.path: grader
+            for verdict in (self.verdicts if among is None else among)
+            if (played := verdict.played) and verdict.path not in self.grades
+            if (grader := game_named(played.league.game).grader(played.league))
+        }
+
+    def with_cached_grades(self, among: Sequence[Verdict] | None = None, most_missing: float = math.inf) -> "Ladder":
+        """Grades nothing. Once more than `most_missing` are not in the cache, it stops looking and takes none."""
+        grades, missing = dict(self.grades), 0
+        for path, grader in self.ungraded(among).items():
+            if (found := grader.cached(self.root / path)) is not None:
+                grades[path] = found
+            elif (missing := missing + 1) > most_missing:
+                return self
+        return replace(self, grades=grades)
+
+    def graded(
+        self, among: Sequence[Verdict] | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> "Ladder":
+        """With the grades of every game that an engine can grade, by default among all passing records."""
+        known = self.with_cached_grades(among)
+        grades, missing = dict(known.grades), known.ungraded(among)
+        for grader in dict.fromkeys(missing.values()):
+            paths = [path for path, its_grader in missing.items() if its_grader is grader]
+            grades.update(zip(paths, grader.grade([self.root / path for path in paths], progress), strict=True))
+        return replace(self, grades=grades)
+
     def tables(self, fit: Fit | None = None) -> list[LeagueTable]:
         """One table for each league that has a rated game; by default, the headline fit."""
-        by_league: dict[str, list[PlayedGame]] = defaultdict(list)
+        by_league: dict[str, dict[str, PlayedGame]] = defaultdict(dict)
         for verdict in self.rated(fit):
             assert verdict.played
-            by_league[verdict.played.league.key].append(verdict.played)
-        return [league_table(games) for _, games in sorted(by_league.items())]
+            by_league[verdict.played.league.key][verdict.path] = verdict.played
+        return [self._table(by_league[key]) for key in sorted(by_league)]
 
-    def standings_json(self, fit: Fit | None = None) -> JsonObject:
+    def _table(self, games: Mapping[str, PlayedGame]) -> LeagueTable:
+        table = league_table(list(games.values()))
+        grader = game_named(table.league.game).grader(table.league)
+        if grader is None:
+            return table
+        graded = [(path, played, self.grades[path]) for path, played in games.items() if path in self.grades]
+        waiting = {seat.name for path, played in games.items() if path not in self.grades for seat in played.seats}
+        analyses = grader.analyse(graded) if graded else {}
+        rows = [
+            row if row.seat.name in waiting else replace(row, analysis=analyses.get(row.seat.name))
+            for row in table.rows
+        ]
+        return replace(table, rows=rows, figure_keys=grader.figure_keys)
+
+    def standings_json(self, fit: Fit | None = None, tables: Sequence[LeagueTable] | None = None) -> JsonObject:
+        """`tables` saves fitting them again."""
         return {
             "trust": fit or self.config.headline,
-            "leagues": [table.as_json() for table in self.tables(fit)],
+            "leagues": [table.as_json() for table in tables or self.tables(fit)],
             "failed": [verdict.path for verdict in self.verdicts if not verdict.ok],
         }
 
@@ -103,10 +204,11 @@ def league_table(games: Sequence[PlayedGame]) -> LeagueTable:
     figures = game.measure(games)
     # A seat may be described in more than one way; the choice must not depend on the order of the files.
     seats = {seat.name: seat for seat in sorted({seat for played in games for seat in played.seats}, key=repr)}
+    results, anchors = [played.result() for played in games], game.anchors(league)
+    anchored = anchored_ratings(results, anchors) if anchors.keys() & seats.keys() else {}
     rows = [
-        Row(seats[name], rating, figures.get(name, {}))
-        for name, rating in rate([played.result() for played in games]).items()
+        Row(seats[name], rating, figures.get(name, {}), anchored.get(name)) for name, rating in rate(results).items()
     ]
     tie_break = game.columns[0].key if game.columns else ""
     rows.sort(key=lambda row: (-row.rating.value, -row.figures.get(tie_break, 0), row.seat.name))
-    return LeagueTable(league, game.columns, rows, len(games))
+    return LeagueTable(league, game.columns, rows, len(games), anchors)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING
 import click
 
 from bench.cli.output import counted, json_option, one_line, print_json, warn
-from bench.cli.reports import print_standings, print_verdicts, warn_of_failures
+from bench.cli.reports import grading_progress, print_standings, print_verdicts, warn_of_failures
 from bench.errors import LadderError, UsageError
 
 if TYPE_CHECKING:
     from bench.config import Fit
 
 _PATH = click.Path(path_type=Path)
+_GRADED_UNASKED = 100
 
 
 def _existing(root: Path) -> Path:
@@ -100,14 +102,25 @@ def verify(root: Path, paths: tuple[Path, ...], as_json: bool) -> None:
     type=click.Choice(["all", "trusted"], case_sensitive=False),
     help="Which records to rate. Default: the headline of ladder.toml.",
 )
+@click.option(
+    "--grade/--no-grade",
+    default=None,
+    help=f"Grade every game, or use cached grades only. Default: grade if at most {_GRADED_UNASKED} games need it.",
+)
 @json_option
 @click.pass_obj
-def standings(root: Path, trust: Fit | None, as_json: bool) -> None:
+def standings(root: Path, trust: Fit | None, grade: bool | None, as_json: bool) -> None:
     """Rate each league from its verified records."""
     from bench.standings import Ladder
 
     ladder = Ladder.load(_existing(root))
     warn_of_failures(ladder.verdicts)
+    rated = ladder.rated(trust)
+    ladder = ladder.with_cached_grades(rated, _GRADED_UNASKED if grade is None else math.inf)
+    if grade is None and len(ladder.ungraded(rated)) > _GRADED_UNASKED:
+        warn(f"over {_GRADED_UNASKED} games are not graded yet, so move quality is left out; --grade grades them")
+    elif grade is not False:
+        ladder = ladder.graded(rated, grading_progress())
     if as_json:
         print_json(ladder.standings_json(trust))
     else:
@@ -138,13 +151,14 @@ def demo(root: Path, out: Path | None, serve: bool, port: int) -> None:
             warn(f"{game.title} is left out: {error}")
     ladder = Ladder.load(folder)
     print_verdicts(ladder.verdicts)
+    ladder = ladder.graded(progress=grading_progress())
     print_standings(ladder.tables())
     build_site(ladder, folder / "site")
     click.echo(f"\nThe site is in {folder / 'site'}")
     if not all(verdict.ok for verdict in ladder.verdicts):
         sys.exit(1)
     if serve:
-        preview(folder, port)
+        preview(folder, port, progress=grading_progress())
     else:
         click.echo(f"To see it: ladder --root {folder} serve")
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -10,10 +11,26 @@ import click
 from bench.cli.output import counted, one_line, print_table, warn
 
 if TYPE_CHECKING:
+    from bench.games.analysis import Estimate
+    from bench.ratings import Anchored
     from bench.records import Verdict
     from bench.standings import LeagueTable, Row
 
 _ERRORS_SHOWN = 8
+_QUIET_SECONDS = 3
+
+
+def grading_progress() -> Callable[[int, int], None]:
+    """Reports on stderr, once grading has taken a while."""
+    due = time.monotonic() + _QUIET_SECONDS
+
+    def report(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            click.echo(f"Graded {done:,} of {counted(total, 'game')}", err=True)
+            due = time.monotonic() + _QUIET_SECONDS
+
+    return report
 
 
 def print_verdicts(verdicts: Sequence[Verdict]) -> None:
@@ -52,6 +69,23 @@ def print_standings(tables: Sequence[LeagueTable]) -> None:
                     click.echo(f"\nGroup {number}{heading}")
                 if rows:
                     _print_rows(table, rows)
+        if labels := _anchor_scale_labels(table):
+            click.echo(f"On the anchors' scale, where random play is 0: {' and '.join(labels)}. Rating is not.")
+        for row in table.rows:
+            if row.analysis and row.analysis.review:
+                click.echo(one_line(f"Worth a look, and no proof: {row.seat.name}. {row.analysis.review.reason}"))
+
+
+def _anchor_scale_labels(table: LeagueTable) -> list[str]:
+    return ["Anchored"] * table.has_anchored + ["Quality"] * table.has_quality
+
+
+def _with_margin(estimate: Anchored | Estimate | None) -> str:
+    if estimate is None:
+        return "–"
+    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
+        return str(round(estimate.value))
+    return f"{round(estimate.value)} ±{round(max(estimate.high - estimate.value, estimate.value - estimate.low))}"
 
 
 def _print_rows(table: LeagueTable, rows: Sequence[Row]) -> None:
@@ -64,6 +98,7 @@ def _print_rows(table: LeagueTable, rows: Sequence[Row]) -> None:
             "Games",
             "W-L-D",
             *(column.label for column in table.columns),
+            *_anchor_scale_labels(table),
         ]
     ]
     for row in rows:
@@ -73,6 +108,7 @@ def _print_rows(table: LeagueTable, rows: Sequence[Row]) -> None:
             format(row.figures[column.key], "+g" if column.signed else "g") if column.key in row.figures else "–"
             for column in table.columns
         ]
+        figures += [_with_margin(row.anchored)] * table.has_anchored + [_with_margin(row.quality)] * table.has_quality
         record = f"{rating.wins}-{rating.losses}-{rating.draws}"
         lines.append([rank, row.seat.name, rating.value, f"{rating.low}–{rating.high}", rating.games, record, *figures])
     print_table(lines, left=(1,))

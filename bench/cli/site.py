@@ -6,20 +6,26 @@ from typing import TYPE_CHECKING
 import click
 
 from bench.cli.output import counted, json_option, print_json, warn
+from bench.cli.reports import grading_progress
 
 if TYPE_CHECKING:
     from bench.standings import Ladder
 
+_grade_option = click.option(
+    "--grade/--no-grade", default=True, help="Grade the games that need it (the default), or use cached grades only."
+)
+
 
 @click.command()
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: site/ in the ladder.")
+@_grade_option
 @json_option
 @click.pass_obj
-def site(root: Path, out: Path | None, as_json: bool) -> None:
+def site(root: Path, out: Path | None, grade: bool, as_json: bool) -> None:
     """Build the static site: standings, seats, replays, method and data."""
     from bench.site import build_site
 
-    ladder = _load(root)
+    ladder = _load(root, grade)
     built = build_site(ladder, out.expanduser() if out else root / "site")
     if as_json:
         failed = [verdict.path for verdict in ladder.verdicts if not verdict.ok]
@@ -32,12 +38,13 @@ def site(root: Path, out: Path | None, as_json: bool) -> None:
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@_grade_option
 @click.pass_obj
-def serve(root: Path, port: int) -> None:
+def serve(root: Path, port: int, grade: bool) -> None:
     """Preview the site on this computer, and rebuild it when a record changes."""
     from bench.live import preview
 
-    preview(root, port)
+    preview(root, port, grade, grading_progress())
 
 
 @click.command()
@@ -45,13 +52,14 @@ def serve(root: Path, port: int) -> None:
 @click.option("--branch", default="gh-pages", show_default=True, help="The branch that holds the site.")
 @click.option("--cname", metavar="DOMAIN", help="A custom domain. Later runs keep it; '' removes it.")
 @click.option("--message", "-m", default="Publish the ladder", show_default=True, help="The commit message.")
+@_grade_option
 @json_option
 @click.pass_obj
-def publish(root: Path, remote: str, branch: str, cname: str | None, message: str, as_json: bool) -> None:
+def publish(root: Path, remote: str, branch: str, cname: str | None, message: str, grade: bool, as_json: bool) -> None:
     """Build the site and push it to the branch that GitHub Pages serves."""
     from bench.site import publish_site
 
-    done = publish_site(_load(root), remote=remote, branch=branch, cname=cname, message=message)
+    done = publish_site(_load(root, grade), remote=remote, branch=branch, cname=cname, message=message)
     if as_json:
         print_json({"ok": True, "remote": remote, "branch": branch, "commit": done.commit, "changed": done.changed})
     elif done.changed:
@@ -61,11 +69,11 @@ def publish(root: Path, remote: str, branch: str, cname: str | None, message: st
         click.echo(f"{branch} on {remote} is up to date.")
 
 
-def _load(root: Path) -> "Ladder":
+def _load(root: Path, grade: bool) -> "Ladder":
     from bench.standings import Ladder
 
     ladder = Ladder.load(root)
     for verdict in ladder.verdicts:
         if not verdict.ok:
             warn(f"{verdict.path} is listed as failed, and not rated: {verdict.errors[0]}")
-    return ladder
+    return ladder.graded(progress=grading_progress()) if grade else ladder.with_cached_grades()

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from bench.games.results import Check, Finding, ForfeitCause, Incident, Outcome, PlayedGame, Seat
+from bench.games.results import Check, Finding, ForfeitCause, Incident, League, Outcome, PlayedGame, Seat
 
 if TYPE_CHECKING:
+    from bench.games.analysis import SeatAnalysis
     from bench.games.spending import ModelCall
 
 JsonObject = dict[str, Any]
+Grades = Sequence[Any]
+"""An engine's judgement of one game's moves, which only its `Game` reads."""
 
 
 @dataclass(frozen=True)
@@ -166,6 +169,23 @@ class Imported:
     errors: tuple[Finding, ...] = ()
 
 
+class Grader(Protocol):
+    """An engine that judges the moves of records that passed `check`."""
+
+    @property
+    def figure_keys(self) -> Sequence[str]:
+        """Of the figures that `analyse` gives."""
+
+    def cached(self, path: Path) -> Grades | None:
+        """Quick; None if these moves have not been graded on this machine."""
+
+    def grade(self, paths: Sequence[Path], progress: Callable[[int, int], None] | None) -> Sequence[Grades]:
+        """Slow, and on all cores. `progress` hears how many are done, and of how many."""
+
+    def analyse(self, games: Sequence[tuple[str, PlayedGame, Grades]]) -> Mapping[str, "SeatAnalysis"]:
+        """By seat name, from a league's rated games and their paths."""
+
+
 class Game(Protocol):
     @property
     def name(self) -> str:
@@ -240,8 +260,14 @@ class Game(Protocol):
     def measure(self, games: Sequence[PlayedGame]) -> Mapping[str, Mapping[str, float]]:
         """The values of `columns` for a league's rated games: by seat name, then by key."""
 
-    def frames(self, path: Path) -> JsonObject:
-        """What the viewer shows of a record that passed `check`, all of it from the replay."""
+    def anchors(self, league: League) -> Mapping[str, float]:
+        """The bots whose ratings are fixed in this league, by name."""
+
+    def grader(self, league: League) -> Grader | None:
+        """None if no engine grades this league's games."""
+
+    def frames(self, path: Path, grades: Grades = ()) -> JsonObject:
+        """What the viewer shows of a record that passed `check`, all of it from the replay and the grader."""
 
     def public_form(self, path: Path) -> bytes:
         """The record with known keys only, as others can hold private data."""

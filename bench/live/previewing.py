@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -19,8 +20,8 @@ _SETTINGS = (CONFIG_NAME, METHOD_NAME.lower())
 
 
 class _Preview:
-    def __init__(self, root: Path, out: Path) -> None:
-        self.root, self.out = root, out
+    def __init__(self, root: Path, out: Path, add_grades: Callable[[Ladder], Ladder]) -> None:
+        self.root, self.out, self.add_grades = root, out, add_grades
         self.lock = threading.Lock()
         self._built_from: object = None
 
@@ -33,7 +34,7 @@ class _Preview:
             return
         self._built_from = sources
         ladder = Ladder.load(self.root)
-        build_site(ladder, self.out)
+        build_site(self.add_grades(ladder), self.out)
         if failed := sum(not verdict.ok for verdict in ladder.verdicts):
             _warn(f"files that fail and are not rated: {failed}; `ladder verify` says why")
 
@@ -49,8 +50,11 @@ class _Preview:
             return file.read_bytes() if file.is_file() else None
 
 
-def preview(root: Path, port: int) -> None:
+def preview(root: Path, port: int, grade: bool = True, progress: Callable[[int, int], None] | None = None) -> None:
     """Serve the ladder's site on loopback until interrupted."""
+
+    def add_grades(ladder: Ladder) -> Ladder:
+        return ladder.graded(progress=progress) if grade else ladder.with_cached_grades()
 
     class Pages(Handler):
         def do_GET(self) -> None:
@@ -66,7 +70,7 @@ def preview(root: Path, port: int) -> None:
         tempfile.TemporaryDirectory(prefix="ladder-site-", ignore_cleanup_errors=True) as folder,
         listening(port, Pages) as server,
     ):
-        site = _Preview(root, Path(folder))
+        site = _Preview(root, Path(folder), add_grades)
         site.refresh()
         print(f"Serving the site at {server.url} (Ctrl-C stops it)", flush=True)
         server.serve_forever()

@@ -32,7 +32,8 @@ def build_site(ladder: Ladder, out: Path) -> Built:
     _refuse_record_folders(ladder.root, out)
     method = method_html(ladder.root)
     entries = entries_of(ladder)
-    leagues = [LeagueView.of(table, entries) for table in ladder.tables()]
+    tables = ladder.tables()
+    leagues = [LeagueView.of(table, entries) for table in tables]
     seats = seats_of(entries, leagues)
     failed = [verdict for verdict in ladder.verdicts if not verdict.ok]
     folder, jinja = SiteFolder(out), environment()
@@ -51,7 +52,7 @@ def build_site(ladder: Ladder, out: Path) -> Built:
 
     for address, file in static_files().items():
         folder.write(address, file.read_bytes())
-    for address, data in data_files(ladder, entries).items():
+    for address, data in data_files(ladder, tables, entries).items():
         folder.write(address, data)
     for entry in entries:
         folder.write(entry.download, entry.game.public_form(entry.file))

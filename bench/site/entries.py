@@ -1,10 +1,11 @@
 """A verified game, as pages and lists show it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.games import game_named
-from bench.games.protocol import Game, JsonObject
+from bench.games.protocol import Game, Grades, JsonObject
 from bench.games.results import PlayedGame
 from bench.records import Verdict
 from bench.site import addresses
@@ -19,6 +20,11 @@ class Entry:
     file: Path
     unrated: str | None
     """Why the headline ratings leave the game out; None if they count it."""
+    grades: Grades = field(default=(), compare=False)
+
+    @property
+    def anchors(self) -> Mapping[str, float]:
+        return self.game.anchors(self.played.league)
 
     @property
     def label(self) -> str:
@@ -56,7 +62,7 @@ class Entry:
         return f"Unranked: {self.unrated.removeprefix('unfinished: ')}"
 
     def frames(self) -> JsonObject:
-        return self.game.frames(self.file)
+        return self.game.frames(self.file, self.grades)
 
 
 def entries_of(ladder: Ladder) -> list[Entry]:
@@ -69,6 +75,7 @@ def entries_of(ladder: Ladder) -> list[Entry]:
             game_named(played.league.game),
             ladder.root / verdict.path,
             None if verdict.path in counted else played.unranked or "this ladder rates trusted games only",
+            ladder.grades.get(verdict.path, ()),
         )
         for verdict in ladder.verdicts
         if (played := verdict.played)

@@ -11,16 +11,16 @@ from bench.games import all_games
 from bench.games.protocol import JsonObject
 from bench.site.addresses import schema_file
 from bench.site.entries import Entry
-from bench.standings import Ladder
+from bench.standings import Ladder, LeagueTable
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 _STANDINGS_COLUMNS = ("league", "player", "rating", "low", "high", "games", "wins", "losses", "draws")
 _GAME_COLUMNS = ("path", "game", "league", "playedAt", "first", "second", "winner")
 
 
-def data_files(ladder: Ladder, entries: Sequence[Entry]) -> dict[str, bytes]:
-    standings = ladder.standings_json()
-    rows = [{"league": league["key"], **row} for league in standings["leagues"] for row in league["standings"]]
+def data_files(ladder: Ladder, tables: Sequence[LeagueTable], entries: Sequence[Entry]) -> dict[str, bytes]:
+    standings = ladder.standings_json(tables=tables)
+    rows = [{"league": league["key"], **_flat(row)} for league in standings["leagues"] for row in league["standings"]]
     standings["failed"] = [well_formed(path) for path in standings["failed"]]
     games = [_game_row(entry) for entry in sorted(entries, key=lambda entry: entry.verdict.path)]
     return {
@@ -30,6 +30,24 @@ def data_files(ladder: Ladder, entries: Sequence[Entry]) -> dict[str, bytes]:
         "data/games.csv": as_csv(games, _GAME_COLUMNS),
         **{schema_file(game.name): dump_json(game.json_schema()) for game in all_games()},
     }
+
+
+def _flat(row: JsonObject) -> JsonObject:
+    """A row of the standings with one value in each cell: `meanLossByPhase` gives `meanLossOpening` and so on."""
+    flat: JsonObject = {}
+    for key, value in row.items():
+        if key.endswith("ByPhase"):
+            for phase, estimate in (value or {}).items():
+                for part, ending in (("value", ""), ("low", "Low"), ("high", "High")):
+                    flat[key.removesuffix("ByPhase") + phase.title().replace(" ", "") + ending] = (
+                        estimate and estimate[part]
+                    )
+        elif key == "review":
+            flat[key] = value and value["reason"]
+            flat["reviewEvidence"] = value and "; ".join(each["path"] for each in value["evidence"])
+        else:
+            flat[key] = value
+    return flat
 
 
 def as_csv(rows: Sequence[JsonObject], first_columns: Sequence[str]) -> bytes:

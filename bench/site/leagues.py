@@ -23,7 +23,15 @@ class Scale:
     def around(cls, rows: Sequence[Row]) -> "Scale":
         return cls(min(row.rating.low for row in rows) - 10, max(row.rating.high for row in rows) + 10)
 
-    def percent(self, rating: int) -> float:
+    @classmethod
+    def of_anchors(cls, table: LeagueTable) -> "Scale":
+        """From random play to the strongest anchor, and wider if an interval needs it."""
+        estimates = [each for row in table.rows for each in (row.anchored, row.quality) if each]
+        ends = [end for each in estimates for end in (each.value, each.low, each.high) if end is not None]
+        ends += [0, *table.anchors.values()]
+        return cls(round(min(ends)) - 150, round(max(ends)) + 50)
+
+    def percent(self, rating: float) -> float:
         return round(100 * (rating - self.low) / (self.high - self.low), 2)
 
     @property
@@ -77,12 +85,13 @@ class LeagueView:
     scale: Scale
     groups: Sequence[Group]
     closest: Sequence[Entry]
+    anchor_scale: Scale
 
     @classmethod
     def of(cls, table: LeagueTable, entries: Sequence[Entry]) -> "LeagueView":
         games = [entry for entry in entries if entry.played.league == table.league and not entry.unrated]
         groups = [Group(rows[0].rating.group, rows) for rows in table.groups()]
-        return cls(table, Scale.around(table.rows), groups, _featured(games))
+        return cls(table, Scale.around(table.rows), groups, _featured(games), Scale.of_anchors(table))
 
 
 def _featured(games: Sequence[Entry]) -> list[Entry]:

@@ -34,6 +34,9 @@ def environment() -> Environment:
         counted=_counted,
         day=_day,
         figure=_figure,
+        amount=_amount,
+        game_page=addresses.game_page,
+        record_label=addresses.record_label,
         shell=shlex.quote,
         seat_page=addresses.seat_page,
         schema_file=addresses.schema_file,
@@ -51,6 +54,11 @@ def static_files() -> dict[str, Path]:
 
 def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _amount(value: float, unit: str = "rating") -> str:
+    digits = {"rating": f"{round(value)}", "discs": f"{value:.1f}", "share": f"{value:.0%}"}[unit]
+    return digits.replace("-", "−")
 
 
 def _day(moment: datetime | None) -> str:

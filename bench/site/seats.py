@@ -26,6 +26,12 @@ class Standing:
     row: Row
     opponents: dict[str, Meetings] = field(default_factory=lambda: defaultdict(Meetings))
 
+    @property
+    def nearest_anchor(self) -> str | None:
+        """The anchor whose rating is closest to the seat's move quality."""
+        anchors, quality = self.league.table.anchors, self.row.quality
+        return min(anchors, key=lambda name: abs(anchors[name] - quality.value)) if anchors and quality else None
+
 
 @dataclass
 class Consumption:

@@ -151,3 +151,17 @@ def test_a_capped_duel_is_shown_as_unfinished_with_its_reason(root):
         html = (root / "site" / address).read_text(encoding="utf-8")
         assert "Unfinished" in html
         assert "Unranked: stopped at 20 decisions" in html
+
+
+def test_a_decisions_reasoning_is_shown_as_text(browser, site):
+    url, duel = site
+    reasoning = "<img src=x onerror=alert(1)> is the plan"
+    replay = duel.frames()
+    replay["frames"][1]["decision"]["reasoning"] = reasoning
+    draw = """async (replay) => {
+      const { drawDecision } = await import("../static/games/ygo/decision.js");
+      drawDecision(document.querySelector(".decision"), replay.frames[1], replay);
+    }"""
+    with visit(browser, url + duel.page) as page:
+        page.evaluate(draw, replay)
+        expect(page.locator(".decision .reasoning")).to_have_text(reasoning)

@@ -1,16 +1,19 @@
 """Reversi behind the `Game` protocol."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 from bench.files.jsonio import dump_json
-from bench.games.protocol import Action, Bot, Game, JsonObject, Setup, Tool
-from bench.games.results import Check, Seat
+from bench.games.protocol import Action, Bot, Game, Grader, Grades, JsonObject, Setup, Tool
+from bench.games.results import Check, League, Seat
 from bench.games.reversi import classic, importing, series, table
+from bench.games.reversi.anchors import ANCHOR_RATINGS
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.check import check_record
 from bench.games.reversi.frames import frames_of
+from bench.games.reversi.leagues import STANDARD_LEAGUE
 from bench.games.reversi.match import TOOL, ReversiMatch, play_tool
 from bench.games.reversi.notation import NAMES
 from bench.games.reversi.record import Record, read_record
@@ -30,6 +33,11 @@ def _as_bot(choose: Callable[[Board, int], int]) -> Bot:
         return Action(TOOL, {"move": NAMES[board.size][choose(board, seed)], **no_opinion})
 
     return bot
+
+
+def _suits_the_engine(league: League) -> bool:
+    """The engine knows one size of board. Other conditions, such as the clock, do not affect it."""
+    return dict(league.conditions)["Board"] == dict(STANDARD_LEAGUE.conditions)["Board"]
 
 
 class Reversi:
@@ -69,8 +77,9 @@ class Reversi:
         }
 
     def demo_setups(self, progress: Callable[[str], None]) -> Sequence[Setup]:
-        greedy, random = Seat("greedy", "bot"), Seat("random", "bot")
-        return [Setup({"size": 8}, seed, seats) for seed in range(10) for seats in ((greedy, random), (random, greedy))]
+        greedy, random, *anchors = (Seat(name, "bot") for name in ("greedy", "random", "engine:1", "engine:3"))
+        pairings = [(greedy, random), *product((greedy, random), anchors)] * 2
+        return [Setup({"size": 8}, seed, seats) for seed, pair in enumerate(pairings) for seats in (pair, pair[::-1])]
 
     def start(self, conditions: JsonObject, seed: int) -> ReversiMatch:
         return ReversiMatch.start(conditions)
@@ -78,8 +87,16 @@ class Reversi:
     def check(self, path: Path) -> Check:
         return check_record(read_record(path))
 
-    def frames(self, path: Path) -> JsonObject:
-        return frames_of(read_record(path))
+    def anchors(self, league: League) -> Mapping[str, float]:
+        return ANCHOR_RATINGS if _suits_the_engine(league) else {}
+
+    def grader(self, league: League) -> Grader | None:
+        from bench.games.reversi.analysis.grader import GRADER
+
+        return GRADER if _suits_the_engine(league) else None
+
+    def frames(self, path: Path, grades: Grades = ()) -> JsonObject:
+        return frames_of(read_record(path), grades)
 
     def public_form(self, path: Path) -> bytes:
         return dump_json(read_record(path).model_dump(mode="json", by_alias=True, exclude_unset=True))

@@ -5,8 +5,20 @@ from contextlib import AbstractContextManager
 from itertools import permutations
 from pathlib import Path
 
-from bench.games.protocol import Bot, Column, Game, Imported, ImportOptions, JsonObject, Match, Setup, Table, Tool
-from bench.games.results import Check, PlayedGame, Seat
+from bench.games.protocol import (
+    Bot,
+    Column,
+    Game,
+    Grades,
+    Imported,
+    ImportOptions,
+    JsonObject,
+    Match,
+    Setup,
+    Table,
+    Tool,
+)
+from bench.games.results import Check, League, PlayedGame, Seat
 
 _PROMPTS = Path(__file__).with_name("prompts")
 
@@ -92,7 +104,13 @@ class YuGiOh:
     def measure(self, games: Sequence[PlayedGame]) -> Mapping[str, Mapping[str, float]]:
         return {}
 
-    def frames(self, path: Path) -> JsonObject:
+    def anchors(self, league: League) -> Mapping[str, float]:
+        return {}
+
+    def grader(self, league: League) -> None:
+        return None
+
+    def frames(self, path: Path, grades: Grades = ()) -> JsonObject:
         from bench.games.ygo.frames import frames_of
         from bench.games.ygo.journal import read_journal
 

@@ -12,3 +12,11 @@ export function bindKeys(actions) {
     actions[action]();
   });
 }
+
+/** A game's own shortcuts, by lower-case letter. */
+export function bindLetters(actions) {
+  document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.("select")) return;
+    actions[event.key.toLowerCase()]?.();
+  });
+}

@@ -39,15 +39,16 @@ def grade_many(games: Sequence[bytes], progress: Callable[[int, int], None] | No
 
     # Threads are enough, as the engine releases the GIL.
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
-    graded = []
+    distinct = list(dict.fromkeys(games))
+    graded: dict[bytes, list[MoveGrade]] = {}
     try:
-        for grades in pool.map(cached_grades, games):
-            graded.append(grades)
+        for squares, grades in zip(distinct, pool.map(cached_grades, distinct), strict=True):
+            graded[squares] = grades
             if progress:
-                progress(len(graded), len(games))
+                progress(len(graded), len(distinct))
     finally:
         pool.shutdown(cancel_futures=True)
-    return graded
+    return [graded[squares] for squares in games]
 
 
 def _key(squares: bytes) -> str:

@@ -1,14 +1,17 @@
 import { element } from "../../viewer/dom.js";
-import { SIDES, duration } from "./narration.js";
+import { SIDES, describeLoss, discs, duration } from "./narration.js";
 
 /** List the moves, as buttons if there is an `onChoose`. Returns a function that marks one ply. */
 export function createMoves(list, moves, onChoose) {
-  const entries = moves.map(({ side, move, seconds }, index) => {
+  const entries = moves.map(({ side, move, seconds, grade }, index) => {
     const entry = element(onChoose ? "button" : "span", "move");
     const time = seconds >= 0.5 ? duration(seconds) : "";
-    entry.append(element("small", "", index + 1), element("span", `chip ${side}`), move, element("small", "", time));
+    entry.append(element("small", "", index + 1), element("span", `chip ${side}`), move);
+    if (grade?.loss) entry.append(element("span", "loss", `${grade.exact ? "" : "≈"}${discs(grade.loss, grade.exact)}`));
+    entry.append(element("small", "", time));
+    entry.classList.toggle("blunder", Boolean(grade?.blunder));
     if (onChoose) {
-      entry.setAttribute("aria-label", `Ply ${index + 1}, ${SIDES[side]} ${move} ${time}`.trim());
+      entry.setAttribute("aria-label", `Ply ${index + 1}, ${SIDES[side]} ${move} ${time} ${grade ? describeLoss(grade) : ""}`.trim());
       entry.addEventListener("click", () => onChoose(index + 1));
     }
     return entry;

@@ -18,6 +18,24 @@ export function describeEnding({ winner, forfeit }, counts) {
   return `${SIDES[winner]} wins${forfeit ? " by forfeit" : ""}, ${score}.`;
 }
 
+/** Rounded down, so that no loss looks like a blunder's without being one. */
+export function discs(amount, exact) {
+  return exact ? String(amount) : Math.max(Math.floor(amount * 10) / 10, 0.1).toFixed(1);
+}
+
+export function describeLoss({ loss, exact, blunder, forced }) {
+  if (forced) return "The only move.";
+  if (!loss) return exact ? "A best move." : "A best move, by estimate.";
+  const amount = `${exact ? "exactly" : "about"} ${discs(loss, exact)} ${exact && loss === 1 ? "disc" : "discs"}`;
+  return `${blunder ? "Blunder: loses" : "Loses"} ${amount}.`;
+}
+
+export function describeEvaluation({ discs: lead, exact }) {
+  const side = SIDES[lead > 0 ? "B" : "W"];
+  if (exact) return lead ? `Exact: ${side} by ${Math.abs(lead)}` : "Exact: a draw";
+  return Math.abs(lead) < 0.1 ? "Estimate: level" : `Estimate: ${side} by ${discs(Math.abs(lead), false)}`;
+}
+
 function describeMove({ ply, side, move, flips }) {
   if (!move) return "Starting position.";
   const action = move === "pass" ? "passes" : `plays ${move} and flips ${flips.length}`;

@@ -1,10 +1,12 @@
 import { setText } from "../../viewer/dom.js";
 import { createTransport } from "../../viewer/transport.js";
 import { createBoard } from "./board.js";
+import { createGrades } from "./grades.js";
 import { drawGraph } from "./graph.js";
 import { createMoves } from "./moves.js";
 import { describeEnding, narrate } from "./narration.js";
 import { drawPlayers } from "./players.js";
+import { createRemarks } from "./remarks.js";
 
 const replay = JSON.parse(document.getElementById("replay").textContent);
 const { frames } = replay;
@@ -16,12 +18,16 @@ drawGraph(part(".graph"), frames);
 const { choose, start } = createTransport(root, lastPly, draw);
 const drawBoard = createBoard(part(".board"), replay.size);
 const markMove = createMoves(part(".moves"), frames.slice(1), choose);
+const drawGrade = replay.blunderDiscs ? createGrades(root, replay, choose, drawBoard) : null;
+const drawRemarks = createRemarks(document.querySelector(".remarks"), frames);
 
 function draw(ply, stepped) {
   const frame = frames[ply];
   drawBoard(frame, stepped);
   drawPlayers(root, frame);
   markMove(ply);
+  drawGrade?.(ply);
+  drawRemarks(frame);
   setText(part(".narration"), narrate(frame, ply === lastPly ? describeEnding(replay, frame.counts) : null));
 }
 

@@ -15,7 +15,7 @@ export function drawDecision(box, frame, { decks, frames, ending }) {
   box.scrollTop = 0;
 }
 
-function describe({ player, tool, hint, options, answer, arguments: given, seconds, text }, place) {
+function describe({ player, tool, hint, options, answer, arguments: given, seconds, text, reasoning }, place) {
   const asked = [place, PLAYERS[player], seconds >= 0.05 && `${seconds.toFixed(1)} s`].filter(Boolean);
   const chosen = options.indexOf(answer);
   const others = options.filter((_, index) => index !== chosen).map((label) => element("li", "", label));
@@ -24,6 +24,8 @@ function describe({ player, tool, hint, options, answer, arguments: given, secon
     hint && element("p", "hint", hint),
     element("p", "answer", answer),
     text && element("blockquote", "", text),
+    reasoning && element("p", "asked", "Its reasoning"),
+    reasoning && element("blockquote", "reasoning muted", reasoning),
     others.length && element("p", "asked", chosen < 0 ? "Chosen from" : "Other options"),
     holding(element("ul", "choices"), ...others),
     element("code", "muted", `${tool} ${JSON.stringify(given)}`),

@@ -50,7 +50,7 @@ def test_a_cache_that_cannot_be_written_still_gives_grades(folder):
     assert cache.cached_grades(opening(1)) == grade_moves(opening(1))
 
 
-def test_many_games_come_back_in_order_even_when_threads_share_an_entry():
+def test_many_games_come_back_in_order_and_a_repeated_one_is_graded_once():
     games, heard = [opening(seed // 2) for seed in range(8)], []
     assert cache.grade_many(games, lambda *count: heard.append(count)) == [grade_moves(game) for game in games]
-    assert heard[-1] == (8, 8)
+    assert heard[-1] == (4, 4)
