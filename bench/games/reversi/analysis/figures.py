@@ -53,7 +53,7 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
         Figure(
             "thrownEndgames",
             "Won endgames thrown away",
-            f"Of the games with a forced win in the last {EXACT_EMPTIES} squares, the share in which a move gave it up.",
+            f"Of the games with a forced win in the last {EXACT_EMPTIES} squares, the share where a move gave it up.",
             "share",
             rate(endgames, 1, 1),
             {},

@@ -28,7 +28,7 @@ def student_95(games: int) -> float:
 
 
 def rate(tallies: Sequence[Tally], most: float, usual_dispersion: float) -> Estimate | None:
-    """Wilson's interval for a mean of things from 0 to `most`, with a binomial's variance times the games' dispersion."""
+    """Wilson's interval for a mean of things from 0 to `most`, widened by the games' dispersion."""
     games = [(total / most, count) for total, count in tallies if count]
     if not games:
         return None
