@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from bench.games.reversi.board import Board
 from bench.games.reversi.engine import TO_THE_END, UNIT, Engine
-from bench.games.reversi.notation import NAMES, PASS
+from bench.games.reversi.notation import NAMES, PASS, squares_in
 
 EXACT_EMPTIES = 18
 DEPTH = 6
 BLUNDER_DISCS = 8
-VERSION = f"weights-v1-depth-{DEPTH}-exact-{EXACT_EMPTIES}-1"
+VERSION = f"weights-v1-depth-{DEPTH}-exact-{EXACT_EMPTIES}-2"
 """Names all that a grade depends on, so that a change leaves cached grades unused."""
 
 
@@ -27,6 +27,8 @@ class MoveGrade(NamedTuple):
     value: float
     """The final margin that the best move leads to, for the mover."""
     choices: int
+    fallible: bool = False
+    """The grade is exact, and some legal move would have lost discs."""
 
 
 def grade_moves(squares: bytes) -> list[MoveGrade]:
@@ -35,7 +37,8 @@ def grade_moves(squares: bytes) -> list[MoveGrade]:
     for square in squares:
         boards.append(boards[-1].play(square))
     # A fresh engine, so that a choice between equal moves is always the same. Going backwards reuses its tables.
-    engine, grades = Engine(), []
+    engine = Engine()
+    grades: list[MoveGrade] = []
     for index in reversed(range(len(squares))):
         if (square := squares[index]) == PASS:
             continue
@@ -47,8 +50,15 @@ def grade_moves(squares: bytes) -> list[MoveGrade]:
         best = square if value == played else engine.move_worth(board, depth, value)
         move, better = NAMES[8][square], NAMES[8][best]
         loss, margin = _in_discs(value - played, exact), _in_discs(value, exact)
-        grades.append(MoveGrade(index + 1, board.turn, move, board.empties, loss, exact, better, margin, choices))
+        fallible = exact and (loss > 0 or _has_worse_move(engine, board, value))
+        grades.append(
+            MoveGrade(index + 1, board.turn, move, board.empties, loss, exact, better, margin, choices, fallible)
+        )
     return grades[::-1]
+
+
+def _has_worse_move(engine: Engine, board: Board, value: int) -> bool:
+    return any(-engine.value(board.play(square), TO_THE_END, -value) < value for square in squares_in(board.moves()))
 
 
 def _mover_margin(later: list[MoveGrade], board: Board) -> float:
