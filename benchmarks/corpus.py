@@ -17,6 +17,8 @@ FLAWED = by_name(FITTED) | by_name(HELD_OUT)
 SUSPECTS = {"depth 2": Style(2, 2), "depth 4": Style(4, 2), "depth 6": Style(6, 2), "solver": ASSISTED}
 PLAYERS = {**BOTS, **FLAWED, **SUSPECTS}
 SCALE = {"random": 0, **ANCHOR_RATINGS}
+RIVALS = ("random", "engine:4", "engine:8")
+"""Every player meets these, however uneven the match."""
 
 Game = tuple[str, str, int]
 Moves = list[MoveGrade]
@@ -28,6 +30,8 @@ class Corpus(NamedTuple):
     """Each player's opponents, and its own moves."""
     matches: dict[tuple[str, str], list[tuple[Moves, Moves]]]
     """Pairs of held-out players about 100 Elo apart, the stronger first."""
+    mismatches: dict[str, dict[str, list[Moves]]]
+    """Each player's own moves against each of `RIVALS`."""
 
 
 def _result(game: Game) -> tuple[str, str, float]:
@@ -66,10 +70,13 @@ def _strengths() -> dict[str, int]:
     return {name: ratings[name].value for name in FLAWED}
 
 
-def mismatches(player: str, rivals: tuple[str, ...]) -> dict[str, list[Moves]]:
-    """A player's own moves, by rival."""
-    played = _run(_graded, [(player, rival) for rival in rivals for _ in range(20)], 400_000)
-    return {rival: [own for own, _ in played[20 * index : 20 * index + 20]] for index, rival in enumerate(rivals)}
+def against_rivals(players: list[str], games: int, first_seed: int) -> dict[str, dict[str, list[Moves]]]:
+    """Each player's own moves, by rival."""
+    pairs = [(name, rival) for name in players for rival in RIVALS for _ in range(games)]
+    moves: dict[str, dict[str, list[Moves]]] = {name: {rival: [] for rival in RIVALS} for name in players}
+    for (name, rival), (own, _) in zip(pairs, _run(_graded, pairs, first_seed), strict=True):
+        moves[name][rival].append(own)
+    return moves
 
 
 def play_corpus() -> Corpus:
@@ -83,4 +90,5 @@ def play_corpus() -> Corpus:
     ranked = sorted(by_name(HELD_OUT), key=lambda name: -strengths[name])
     close = sorted(combinations(ranked, 2), key=lambda pair: abs(strengths[pair[0]] - strengths[pair[1]] - 100))[:16]
     played = _run(_graded, [pair for pair in close for _ in range(40)], 300_000)
-    return Corpus(strengths, games, {pair: played[40 * index : 40 * index + 40] for index, pair in enumerate(close)})
+    matches = {pair: played[40 * index : 40 * index + 40] for index, pair in enumerate(close)}
+    return Corpus(strengths, games, matches, against_rivals([*list(SCALE)[:11], *FLAWED], 8, 400_000))

@@ -1,5 +1,6 @@
 """How many games order two players 100 Elo apart, by results and by grades? And do the intervals and the flag hold?"""
 
+from bisect import bisect
 from math import inf
 from random import Random
 from statistics import fmean, median, stdev
@@ -7,11 +8,12 @@ from statistics import fmean, median, stdev
 from bench.games.reversi.analysis.assistance import assistance_review
 from bench.games.reversi.analysis.figures import seat_figures
 from bench.games.reversi.analysis.quality import Mapping, move_quality
-from benchmarks.corpus import SCALE, SUSPECTS, Corpus, mismatches, play_corpus
+from benchmarks.corpus import RIVALS, SCALE, SUSPECTS, Corpus, against_rivals, play_corpus
 from benchmarks.flawed import FITTED, HELD_OUT, by_name
 from benchmarks.quality_fit import fit_mapping
 
 ONE_SIDED_95 = 1.645
+GAP_EDGES = (-900, -400, 400, 900)
 
 
 def games_to_order(lead: float, spread: float) -> float:
@@ -49,10 +51,24 @@ def report_errors(corpus: Corpus, mapping: Mapping) -> None:
 
 
 def report_opponents(mapping: Mapping) -> None:
-    for name in ("random", "engine:4", "engine:8"):
-        games = mismatches(name, ("random", "engine:4", "engine:8"))
+    """On games that the fit has not seen."""
+    for name, games in against_rivals(list(RIVALS), 20, 500_000).items():
         errors = {rival: move_quality(own, mapping).value - SCALE[name] for rival, own in games.items()}
         print(f"{name}'s error, by opponent: {errors}")
+
+
+def report_mismatches(corpus: Corpus, mapping: Mapping) -> None:
+    bands: dict[int, list[tuple[float, bool]]] = {}
+    for name in by_name(HELD_OUT):
+        true = corpus.strengths[name]
+        for rival, games in corpus.mismatches[name].items():
+            rated, band = move_quality(games, mapping), bisect(GAP_EDGES, SCALE[rival] - true)
+            bands.setdefault(band, []).append((rated.value - true, rated.low <= true <= rated.high))
+    edges = (-inf, *GAP_EDGES, inf)
+    for band, series in sorted(bands.items()):
+        errors, held = zip(*series, strict=True)
+        print(f"Held out, opponent stronger by {edges[band]} to {edges[band + 1]}: ", end="")
+        print(f"mean error {fmean(errors):+.0f}, and {sum(held)} of {len(held)} intervals hold")
 
 
 def report_coverage(corpus: Corpus, mapping: Mapping) -> None:
@@ -88,6 +104,7 @@ def report(corpus: Corpus) -> None:
     report_ordering(corpus, mapping)
     report_coverage(corpus, mapping)
     report_flags(corpus)
+    report_mismatches(corpus, mapping)
     report_opponents(mapping)
 
 

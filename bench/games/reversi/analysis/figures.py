@@ -13,7 +13,7 @@ PHASES = ("opening", "midgame", "endgame")
 GREATEST_LOSS = 128
 LOSS_DISPERSION = 0.11
 BLUNDER_DISPERSION = 1.1
-"""Both as simulated players show them. `benchmarks/ordering.py` measures how often the intervals then hold."""
+"""Both are estimates, not fitted. Their only check is how often the intervals hold in `benchmarks/ordering.py`."""
 
 Games = Sequence[Sequence[MoveGrade]]
 """A seat's own moves, game by game."""

@@ -1,7 +1,7 @@
 """95% intervals that take a game as the unit.
 
 One or two games cannot show how much games differ, and a seat with no blunder would look certain. So the scatter that a
-seat's games show is pooled with the scatter that simulated players' games have, which counts as `PRIOR_GAMES` more.
+seat's games show is pooled with a usual scatter, which counts as `PRIOR_GAMES` more.
 """
 
 from collections.abc import Sequence

@@ -14,28 +14,49 @@ LOSS_FLOOR = 0.3
 """In discs. It keeps a flawless game's rating finite."""
 
 
+class Traits(NamedTuple):
+    """Of one seat in one game. A decided position leaves few discs to lose, so its loss alone would flatter."""
+
+    log_loss: float
+    """Plain discs carry over between kinds of player best, since they add up to the result."""
+    behind: float
+    """The mean square of the seat's deficit in discs, which is 0 while it leads."""
+    ahead: float
+    """The same of its lead."""
+
+
 class Mapping(NamedTuple):
     intercept: float
-    slope: float
+    slopes: Traits
     game_spread: float
     """In Elo, as is the next: the standard deviation between one player's games."""
     kind_spread: float
     """The error that remains for a kind of player that the fit has not seen, however many games it plays."""
 
+    def rating(self, traits: Traits) -> float:
+        return self.intercept + fsum(slope * trait for slope, trait in zip(self.slopes, traits, strict=True))
 
-FITTED = Mapping(intercept=1955, slope=-871, game_spread=255, kind_spread=98)
+
+FITTED = Mapping(
+    intercept=1978, slopes=Traits(log_loss=-782, behind=-0.359, ahead=-0.0675), game_spread=255, kind_spread=107
+)
 """As `python -m benchmarks.ordering` prints it."""
 
 
-def log_loss(moves: Sequence[MoveGrade]) -> float | None:
-    """Of one game. Plain discs carry over between kinds of player best, since they add up to the result."""
-    losses = [move.loss for move in moves if move.choices > 1]
-    return log(LOSS_FLOOR + fsum(losses) / len(losses)) if len(losses) >= FEWEST_MOVES else None
+def game_traits(moves: Sequence[MoveGrade]) -> Traits | None:
+    chosen = [move for move in moves if move.choices > 1]
+    if (count := len(chosen)) < FEWEST_MOVES:
+        return None
+    return Traits(
+        log(LOSS_FLOOR + fsum(move.loss for move in chosen) / count),
+        fsum(min(move.value, 0) ** 2 for move in chosen) / count,
+        fsum(max(move.value, 0) ** 2 for move in chosen) / count,
+    )
 
 
 def move_quality(games: Sequence[Sequence[MoveGrade]], mapping: Mapping = FITTED) -> Estimate | None:
     """From the seat's own moves, game by game."""
-    ratings = [mapping.intercept + mapping.slope * loss for loss in map(log_loss, games) if loss is not None]
+    ratings = [mapping.rating(traits) for traits in map(game_traits, games) if traits is not None]
     if not (count := len(ratings)):
         return None
     value = fsum(ratings) / count

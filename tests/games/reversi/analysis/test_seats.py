@@ -6,7 +6,7 @@ import pytest
 from bench.games.results import League, PlayedGame, Seat
 from bench.games.reversi.analysis.grading import MoveGrade, grade_moves
 from bench.games.reversi.analysis.seats import analyse_seats
-from bench.games.reversi.anchors import Style
+from bench.games.reversi.anchors import ANCHOR_RATINGS, Style
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.notation import PASS, squares_in
@@ -82,6 +82,19 @@ def test_quality_places_evenly_matched_anchors_whatever_the_order_of_games():
     seats = analyse_seats(games)
     assert seats == analyse_seats(games[::-1])
     assert seats["random"].quality.low < 0 < seats["random"].quality.high < seats["engine:8"].quality.low
+
+
+@pytest.mark.parametrize(("weak", "strong"), [("random", "engine:4"), ("random", "engine:8"), ("engine:4", "engine:8")])
+def test_quality_places_both_seats_of_a_mismatch(weak, strong):
+    seats = analyse_seats(series(weak, strong, 3) + series(strong, weak, 3))
+    for name in (weak, strong):
+        assert seats[name].quality.low < {"random": 0, **ANCHOR_RATINGS}[name] < seats[name].quality.high
+    assert seats[weak].quality.value < seats[strong].quality.value
+
+
+def test_the_same_losses_rate_lower_in_a_decided_game():
+    lost, won, level = (analyse_seats([entry([move(2, value=value)] * 20)])["a"].quality for value in (-40, 40, 0))
+    assert lost.value < won.value < level.value
 
 
 def test_a_solver_is_flagged_with_evidence_but_never_a_bot():
