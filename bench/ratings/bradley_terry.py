@@ -1,4 +1,4 @@
-"""Reversi Bench's Bradley-Terry fit, and its uncertainty. Strengths are in natural log odds."""
+"""Reversi Bench's Bradley-Terry fit. Strengths are in natural log odds."""
 
 import math
 from collections.abc import Iterable
@@ -36,13 +36,6 @@ def classic_strengths(tally: Tally) -> Floats:
 def classic_ratings(results: Iterable[Result]) -> dict[str, int]:
     tally = Tally.of(results)
     return dict(zip(tally.names, map(to_elo, classic_strengths(tally)), strict=True))
-
-
-def standard_errors(tally: Tally, strengths: Floats) -> Floats:
-    """Of each strength against the field's mean, from the curvature of the fit (Laplace's method)."""
-    covariance = np.linalg.inv(curvature(tally, strengths) + np.diag(2 * _information(strengths)))
-    variance: Floats = np.diag(covariance) - 2 * covariance.mean(axis=1) + covariance.mean()
-    return np.sqrt(variance)
 
 
 def curvature(tally: Tally, strengths: Floats) -> Floats:

@@ -1,9 +1,12 @@
 """Each seat's rating, with how far it can be trusted."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, field
 
-from bench.ratings.bradley_terry import Z_95, classic_strengths, standard_errors, to_elo
+import numpy as np
+
+from bench.ratings.bradley_terry import CENTRE, ELO_PER_LOG_ODDS
+from bench.ratings.field import fit_field
 from bench.ratings.tally import Result, Tally
 
 
@@ -27,27 +30,53 @@ class Rating:
         return self.wins + self.losses + self.draws
 
 
+@dataclass(frozen=True)
+class Advantage:
+    """In Elo, with its 95% interval."""
+
+    value: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Table:
+    ratings: dict[str, Rating]
+    first_move: Advantage | None = None
+    equipment: dict[str, Advantage] = field(default_factory=dict)
+
+
 def rate(results: Iterable[Result]) -> dict[str, Rating]:
+    return rate_table(list(results)).ratings
+
+
+def rate_table(results: Sequence[Result], equipment: Sequence[tuple[str, str]] | None = None) -> Table:
+    """`equipment` is what each side of each result played with, such as a deck."""
     tally = Tally.of(results)
     if not tally.names:
-        return {}
-    strengths = classic_strengths(tally)
-    margins = Z_95 * standard_errors(tally, strengths)
-    lows = [to_elo(bound) for bound in strengths - margins]
-    highs = [to_elo(bound) for bound in strengths + margins]
+        return Table({})
+    groups = tally.groups()
+    fit = fit_field(tally, results, equipment)
+    values, lows, highs = np.array([astuple(_in_elo(*fit.seats[name])) for name in tally.names]).T + CENTRE
     wins, losses, draws = (tally.games_scoring(score) for score in (1, 0, 0.5))
-    return {
+    ratings = {
         tally.names[seat]: Rating(
-            value=to_elo(strengths[seat]),
-            low=lows[seat],
-            high=highs[seat],
+            value=int(values[seat]),
+            low=int(lows[seat]),
+            high=int(highs[seat]),
             wins=int(wins[seat]),
             losses=int(losses[seat]),
             draws=int(draws[seat]),
             group=number,
-            best_rank=1 + sum(lows[other] > highs[seat] for other in group),
-            worst_rank=len(group) - sum(highs[other] < lows[seat] for other in group),
+            best_rank=1 + int((lows[group] > highs[seat]).sum()),
+            worst_rank=len(group) - int((highs[group] < lows[seat]).sum()),
         )
-        for number, group in enumerate(tally.groups(), start=1)
+        for number, group in enumerate(map(np.array, groups), start=1)
         for seat in group
     }
+    items = {name: _in_elo(*term) for name, term in fit.equipment.items()}
+    return Table(ratings, _in_elo(*fit.first_move) if fit.first_move else None, items)
+
+
+def _in_elo(*bounds: float) -> Advantage:
+    return Advantage(*(round(ELO_PER_LOG_ODDS * bound) for bound in bounds))

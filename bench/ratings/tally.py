@@ -24,10 +24,10 @@ class Tally:
     count: Floats
 
     @classmethod
-    def of(cls, results: Iterable[Result]) -> "Tally":
-        """Self-play says nothing about strength, and is left out."""
+    def of(cls, results: Iterable[Result], newcomers: Iterable[str] = ()) -> "Tally":
+        """Self-play says nothing about strength, and is left out. `newcomers` are counted even with no games."""
         counts = sorted(Counter(result for result in results if result[0] != result[1]).items())
-        names = sorted({name for result, _ in counts for name in result[:2]})
+        names = sorted({name for result, _ in counts for name in result[:2]}.union(newcomers))
         index = {name: number for number, name in enumerate(names)}
         return cls(
             names,
