@@ -39,3 +39,5 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.duels
 	$(BIN)/python -m benchmarks.players
 	$(BIN)/python -m benchmarks.engine
+	$(BIN)/python -m benchmarks.ratings
+	$(BIN)/python -m benchmarks.ordering

@@ -1,14 +1,11 @@
 """`ladder.toml`: what a maintainer decides about a ladder."""
 
-import difflib
-import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, field_validator
 
-from bench.errors import BadFile
-from bench.files.text import read_text
+from bench.files.tomlio import read_toml
 
 CONFIG_NAME = "ladder.toml"
 Fit = Literal["all", "trusted"]
@@ -105,18 +102,4 @@ def load_config(root: Path) -> Config:
     path = root / CONFIG_NAME
     if not path.exists():
         return Config()
-    try:
-        return Config.model_validate(tomllib.loads(read_text(path, limit=1 << 20)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadFile(path, "config", f"not valid TOML: {error}; correct that line") from None
-    except ValidationError as error:
-        problems = [_explain(item["type"], item["loc"], item["msg"]) for item in error.errors()]
-        raise BadFile(path, "config", "; ".join(problems)) from None
-
-
-def _explain(kind: str, location: tuple[int | str, ...], message: str) -> str:
-    key = ".".join(map(str, location))
-    if kind != "extra_forbidden":
-        return f"{key}: {message.removeprefix('Value error, ')}"
-    near = difflib.get_close_matches(key.lower(), Config.model_fields, n=1) if len(location) == 1 else []
-    return f"unknown key {key!r}: " + (f"did you mean {near[0]!r}?" if near else "remove it")
+    return read_toml(path, Config)

@@ -12,8 +12,9 @@ from bench.games import game_named
 from bench.games.analysis import Estimate, Figure, SeatAnalysis
 from bench.games.protocol import Column, Grader, Grades, JsonObject
 from bench.games.results import League, PlayedGame, Seat
-from bench.ratings import Anchored, Rating, anchored_ratings, rate
+from bench.ratings import Advantage, Anchored, Rating, anchored_ratings, rate_table
 from bench.records import Verdict, verify_ladder
+from bench.records.rounds import Series, planned_series
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ class LeagueTable:
     """The fixed ratings of the league's anchors, whether or not they have played."""
     figure_keys: Sequence[str] = ()
     """Of the figures from grades; empty if no engine grades this league."""
+    first_move: Advantage | None = None
+    equipment: Mapping[str, Advantage] = field(default_factory=dict)
+    """What moving first and each deck are worth, in leagues whose fit has terms for them."""
 
     @property
     def has_anchored(self) -> bool:
@@ -84,6 +88,8 @@ class LeagueTable:
             "conditions": dict(self.league.conditions),
             "games": self.games,
             "groups": len(self.groups()),
+            "firstMove": self.first_move and asdict(self.first_move),
+            "equipment": {name: asdict(worth) for name, worth in self.equipment.items()},
             "standings": [self._row_json(row) for row in self.rows],
         }
 
@@ -136,6 +142,13 @@ class Ladder:
     def rated(self, fit: Fit | None = None) -> list[Verdict]:
         everyone = (fit or self.config.headline) == "all"
         return [verdict for verdict in self.verdicts if verdict.rated and (everyone or verdict.trusted)]
+
+    def series(self) -> list[Series]:
+        """Those that a plan made."""
+        return planned_series(self.root, self.verdicts)
+
+    def gap_warnings(self) -> list[str]:
+        return [warning for series in self.series() if (warning := series.warning)]
 
     def ungraded(self, among: Sequence[Verdict] | None = None) -> dict[str, Grader]:
         """The paths, by default of all passing records, that an engine could grade and that have no grades yet."""
@@ -194,6 +207,7 @@ class Ladder:
         return {
             "trust": fit or self.config.headline,
             "leagues": [table.as_json() for table in tables or self.tables(fit)],
+            "series": [series.as_json() for series in self.series()],
             "failed": [verdict.path for verdict in self.verdicts if not verdict.ok],
         }
 
@@ -206,9 +220,11 @@ def league_table(games: Sequence[PlayedGame]) -> LeagueTable:
     seats = {seat.name: seat for seat in sorted({seat for played in games for seat in played.seats}, key=repr)}
     results, anchors = [played.result() for played in games], game.anchors(league)
     anchored = anchored_ratings(results, anchors) if anchors.keys() & seats.keys() else {}
-    rows = [
-        Row(seats[name], rating, figures.get(name, {}), anchored.get(name)) for name, rating in rate(results).items()
-    ]
+    equipment = [played.equipment for played in games if played.equipment]
+    fit = rate_table(results, equipment if len(equipment) == len(games) else None)
+    rows = [Row(seats[name], rating, figures.get(name, {}), anchored.get(name)) for name, rating in fit.ratings.items()]
     tie_break = game.columns[0].key if game.columns else ""
     rows.sort(key=lambda row: (-row.rating.value, -row.figures.get(tie_break, 0), row.seat.name))
-    return LeagueTable(league, game.columns, rows, len(games), anchors)
+    return LeagueTable(
+        league, game.columns, rows, len(games), anchors, first_move=fit.first_move, equipment=fit.equipment
+    )

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bench.cli import ladder, mcp, reversi, site, ygo
+from bench.cli import ladder, mcp, plans, reversi, site, ygo
 from bench.cli.output import JSON_WANTED, print_json, printable
 from bench.errors import LadderError
 from bench.files.paths import find_root
@@ -38,5 +38,15 @@ def app(ctx: click.Context, root: str | None) -> None:
     ctx.obj = Path(find_root(root))
 
 
-for command in (*ladder.COMMANDS, site.site, site.serve, site.publish, mcp.mcp, reversi.reversi, ygo.ygo):
+for command in (
+    *ladder.COMMANDS,
+    site.site,
+    site.serve,
+    site.publish,
+    plans.run,
+    plans.next_,
+    mcp.mcp,
+    reversi.reversi,
+    ygo.ygo,
+):
     app.add_command(command)

@@ -115,6 +115,8 @@ def standings(root: Path, trust: Fit | None, grade: bool | None, as_json: bool) 
 
     ladder = Ladder.load(_existing(root))
     warn_of_failures(ladder.verdicts)
+    for warning in ladder.gap_warnings():
+        warn(warning)
     rated = ladder.rated(trust)
     ladder = ladder.with_cached_grades(rated, _GRADED_UNASKED if grade is None else math.inf)
     if grade is None and len(ladder.ungraded(rated)) > _GRADED_UNASKED:

@@ -31,7 +31,7 @@ def grade(root: Path, record: Path, as_json: bool) -> None:
         raise LadderError(f"{record}: {error}; only a legal game can be graded")
     if game.size != 8:
         raise LadderError(f"{record}: played on {game.size}×{game.size}, and only 8×8 games can be graded")
-    grades = cached_grades(replayed.squares)
+    grades = cached_grades(replayed.squares)[game.opening or 0 :]
     if as_json:
         print_json({"engine": VERSION, "moves": [each._asdict() for each in grades]})
         return

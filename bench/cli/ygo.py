@@ -7,12 +7,13 @@ from pathlib import Path
 import click
 
 from bench.cli.output import json_option, print_json
+from bench.cli.ygo_arena import arena
 from bench.cli.ygo_setup import doctor, setup
 
 _DECK_HELP = "A preset's name, a .ydk file or a ydke:// link."
 
 
-@click.group(commands=[setup, doctor])
+@click.group(commands=[setup, doctor, arena])
 def ygo() -> None:
     """Set up and play Yu-Gi-Oh!."""
 

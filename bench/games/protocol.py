@@ -237,6 +237,20 @@ class Game(Protocol):
     def demo_setups(self, progress: Callable[[str], None]) -> Sequence[Setup]:
         """The bot games of `ladder demo`, after installing whatever they need."""
 
+    def variants(self, settings: JsonObject, folder: Path) -> Mapping[str, JsonObject]:
+        """The starting conditions that a plan's `[league]` asks for, by a name that is safe in a path."""
+
+    def league_of(self, conditions: JsonObject) -> League: ...
+
+    def check_seat(self, seat: Seat, conditions: JsonObject) -> None:
+        """Raises `UsageError` if this seat cannot play under these conditions."""
+
+    def record_name(self, number: int, seed: int, variant: str) -> str:
+        """Of a plan's game, counting from 0."""
+
+    def index_entry(self, played: PlayedGame) -> JsonObject:
+        """What a series index says of a finished game."""
+
     def start(self, conditions: JsonObject, seed: int) -> Match: ...
 
     def create(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:

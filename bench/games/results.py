@@ -98,6 +98,12 @@ class PlayedGame:
     notes: tuple[str, ...] = ()
     pauses: int = 0
     """How often it had to wait, as for a provider's outage."""
+    seed: int | None = None
+    resumable: bool = False
+    dollars: float = 0
+    """What its calls are known to have cost, even where a total is unknown."""
+    equipment: tuple[str, str] | None = None
+    """What each seat played with, if that can be an advantage, as a deck can."""
     reproduced: bool = False
     """Both seats are bots, and running them again gave these moves."""
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -51,11 +52,22 @@ class Turn(Protocol):
         """Record that the player's program stalled or died. Raises `Forfeited` once its restarts are used up."""
 
 
+class Meter(Protocol):
+    def admit(self, provider: str, worst_case: float | None) -> AbstractContextManager[Callable[[float, bool], None]]:
+        """Wait for leave to make one call, or raise `Paused`. Report its dollars, and whether they are certain."""
+
+
 class Player(ABC):
     seat: Seat
+    meter: Meter | None = None
     corrections: int | None = 2
     """How many wrong answers to one decision are forgiven; None for any number."""
     sitting: Sitting
+
+    @property
+    def is_priced(self) -> bool:
+        """Whether a budget can cap what it spends. An agent program makes its calls out of our sight."""
+        return self.seat.wiring != "agent"
 
     def sit(self, sitting: Sitting) -> None:
         """Called once, before the first decision, of a resumed game too."""

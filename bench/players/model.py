@@ -9,7 +9,7 @@ from pathlib import Path
 from bench.errors import MalformedAction
 from bench.games.protocol import Action, Game, Remarks
 from bench.games.results import Seat, Wiring
-from bench.players.base import Player, Turn
+from bench.players.base import Player, Sitting, Turn
 from bench.players.providers import Conversation, Model
 from bench.players.providers.wire import Brief, Reply, ToolCall
 from bench.players.reading import read_answer, read_arguments
@@ -37,6 +37,14 @@ class _ModelPlayer(Player):
             spec=f"{kind}:{target.provider}:{target.model}" + (f"@{target.effort}" if target.effort else ""),
             prompt=f"{prompt_name}:{hashlib.sha256(self._system.encode()).hexdigest()[:16]}",
         )
+
+    @property
+    def is_priced(self) -> bool:
+        return self._model.worst_case(0, 1) is not None
+
+    def sit(self, sitting: Sitting) -> None:
+        super().sit(sitting)
+        self._model.meter = self.meter
 
     @abstractmethod
     def _open(self) -> Conversation: ...

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bench.errors import BadFile
@@ -24,6 +24,10 @@ class Settings:
     def load(cls, root: Path) -> "Settings":
         """The environment wins over the ladder's `.env`."""
         return cls(_read_dotenv(root / ".env") | {name: value for name, value in os.environ.items() if value})
+
+    def with_stand_in_keys(self, providers: Iterable[str]) -> "Settings":
+        """For naming a seat without playing it."""
+        return Settings({f"{name.upper()}_API_KEY": "none" for name in providers} | self.values)
 
     def get(self, name: str) -> str | None:
         return self.values.get(name)

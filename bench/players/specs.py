@@ -21,7 +21,7 @@ _API_KINDS = ("react", "react-fast", "direct")
 _EFFORT = re.compile(r"@([A-Za-z-]+)$")  # Letters only, since some model ids end in @ and a date.
 
 
-def player_from_spec(spec: str, game: Game, root: Path = Path()) -> Player:
+def player_from_spec(spec: str, game: Game, root: Path = Path(), settings: Settings | None = None) -> Player:
     """Checks all that can be checked without a call. `root` has the `.env` and `ladder.toml`."""
     spec = spec.strip()
     if spec.lower() in game.bots:
@@ -34,7 +34,7 @@ def player_from_spec(spec: str, game: Game, root: Path = Path()) -> Player:
     if len(spec) > 250 or not spec.isprintable():
         raise UsageError("a player's spec must be one line of at most 250 characters")
     if kind in _API_KINDS:
-        return _api_player(kind, source.lower() or None, name or None, effort, game, root)
+        return _api_player(kind, source.lower() or None, name or None, effort, game, root, settings)
     if kind == "agent" and source and name:
         from bench.players.agents import agent_player
 
@@ -45,14 +45,22 @@ def player_from_spec(spec: str, game: Game, root: Path = Path()) -> Player:
 
 
 def _api_player(
-    kind: str, provider: str | None, name: str | None, effort: str | None, game: Game, root: Path
+    kind: str,
+    provider: str | None,
+    name: str | None,
+    effort: str | None,
+    game: Game,
+    root: Path,
+    settings: Settings | None,
 ) -> Player:
     from bench.players.model import Direct, React
     from bench.players.providers import connect
 
     if kind == "react-fast" and effort:
         raise UsageError(f"react-fast turns thinking off, so it takes no effort; use react for @{effort}")
-    model = connect(provider, name, effort, kind != "react-fast", Settings.load(root), load_config(root).prices)
+    model = connect(
+        provider, name, effort, kind != "react-fast", settings or Settings.load(root), load_config(root).prices
+    )
     return Direct(model, game) if kind == "direct" else React(model, game)
 
 

@@ -19,6 +19,8 @@ class Verdict:
     """Present exactly when the record passes, so that a failing one cannot be rated or shown."""
     vouched: bool = False
     """In a series that `ladder.toml` vouches for."""
+    recorded_seats: tuple[str, ...] = ()
+    """The seats' names before any alias."""
 
     @property
     def ok(self) -> bool:

@@ -97,7 +97,8 @@ def _judge(checks: Mapping[str, Check], config: Config) -> list[Verdict]:
         if played.unranked is None and (original := first_with.setdefault(played.fingerprint, path)) != path:
             played = replace(played, unranked=f"a copy of {original}")
             warnings += (Finding("copy", f"has the moves, seats and times of {original}, so it is rated once"),)
-        verdicts.append(Verdict(path, (), warnings, played, vouched=series_of(path) in config.vouched))
+        names = tuple(seat.name for seat in check.played.seats)
+        verdicts.append(Verdict(path, (), warnings, played, series_of(path) in config.vouched, names))
     return sorted(verdicts, key=lambda verdict: verdict.path)
 
 

@@ -28,6 +28,8 @@ class GameReport:
     paused: str | None = None
     """Why the game stopped short. It can be resumed."""
     usage: tuple[Usage, Usage] = (Usage(), Usage())
+    waiting_for: int | None = None
+    """The seat whose decision is due in a paused game."""
 
 
 def play_game(
@@ -78,8 +80,11 @@ def _play(
     outcome = table.match.outcome()
     if paused and outcome is None:
         table.pause(paused)
+    due = table.match.pending()
     usage = total_usage(table.calls[0]), total_usage(table.calls[1])
-    return GameReport(path, outcome, table.decisions, table.setup.seed, None if outcome else paused, usage)
+    return GameReport(
+        path, outcome, table.decisions, table.setup.seed, None if outcome else paused, usage, due.seat if due else None
+    )
 
 
 def _spend(table: Table, seat: int, call: ModelCall) -> None:

@@ -62,7 +62,7 @@ def build_site(ladder: Ladder, out: Path) -> Built:
     listing("games/index.html", "games.html", entries, failed=failed)
     page("method.html", "method.html", method=method)
     page("data/index.html", "data.html", games=all_games())
-    page("index.html", "index.html", leagues=leagues, entries=entries, failed=failed)
+    page("index.html", "index.html", gaps=ladder.gap_warnings(), leagues=leagues, entries=entries, failed=failed)
     folder.remove_stale()
     return Built(folder.path, len(folder.written), len(entries), len(seats))
 

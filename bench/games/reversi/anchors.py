@@ -1,6 +1,6 @@
 """The anchor bots, `engine:1` upwards. Their moves and ratings are frozen: a changed bot needs a new name."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from bench.games.chance import draw
 from bench.games.reversi.board import Board
@@ -8,7 +8,8 @@ from bench.games.reversi.engine import TO_THE_END, UNIT, Engine
 from bench.games.reversi.notation import squares_in
 
 
-class Style(NamedTuple):
+@dataclass(frozen=True)
+class Style:
     depth: int
     noise: float
     """In discs. Each move's value gets a seeded bonus from 0 up to this, and the highest total is played."""

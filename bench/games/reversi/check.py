@@ -15,6 +15,7 @@ from bench.games.reversi.ending import Times, as_incident, check_times, incident
 from bench.games.reversi.leagues import RANKED_SIZE, league_for
 from bench.games.reversi.moves import Replayed, check_forecasts, check_plies, check_position, times_of
 from bench.games.reversi.notation import NAMES, PASS, SIDE_NAMES, SIDES
+from bench.games.reversi.openings import opening_for
 from bench.games.reversi.record import Protocol, Record, SeatClaim
 from bench.games.spending import total_usage
 
@@ -32,7 +33,7 @@ def check_record(record: Record) -> Check:
     time_errors, warnings = check_times(record, times)
     errors += [*check_position(record, replayed), *ending_errors, *time_errors, *check_forecasts(record, replayed)]
     seats = seat_of(record, 0), seat_of(record, 1)
-    bot_errors = list(_check_bots(record, replayed, seats))
+    bot_errors = [*_check_opening(record, replayed), *_check_bots(record, replayed, seats)]
     played = _played(record, replayed, outcome, seats, times, bots_agree=not bot_errors)
     errors += [*bot_errors, *_check_summary(record, replayed, played), *_check_spending(record, played)]
     if played.unranked is None and outcome is None and record.status == "playing":
@@ -55,7 +56,9 @@ def _played(
     last_move = times[-1] if times[-1] is not None and 0 <= times[-1] < 2e11 else None
     notes = [note for claim in (stated.notes, record.notes) if claim for note in _as_list(claim)]
     return PlayedGame(
-        league=league_for(record.size, record.clock.minutes if record.clock else None, confidence),
+        league=league_for(
+            record.size, record.clock.minutes if record.clock else None, confidence, bool(record.opening)
+        ),
         seats=(black, white),
         outcome=outcome,
         unranked=_why_unranked(record, None not in seats, confidence, outcome),
@@ -65,6 +68,9 @@ def _played(
         usage=(_usage(record, 0), _usage(record, 1)),
         incidents=tuple(map(as_incident, incidents_of(record))),
         pauses=len(record.pauses or []),
+        seed=record.seed,
+        resumable=bool(record.resumable) and outcome is None,
+        dollars=sum(call.dollars or 0 for call in record.calls or []),
         claimed_id=stated.game,
         card=stated.card,
         blind=stated.blind if record.blind is None else record.blind,
@@ -152,6 +158,17 @@ def _check_spending(record: Record, played: PlayedGame) -> Iterator[Finding]:
             yield Finding("tokens", f"{SIDE_NAMES[SIDES[seat]]}'s totals claim {claimed}, but its calls come to {true}")
 
 
+def _check_opening(record: Record, replayed: Replayed) -> Iterator[Finding]:
+    if not record.opening:
+        return
+    if record.size != RANKED_SIZE or record.seed is None:
+        yield Finding("opening", "claims a drawn opening, which needs the 8×8 board and a `seed`")
+    elif not replayed.squares.startswith(true := opening_for(record.seed)):
+        yield Finding(
+            "opening", f"claims the opening of its seed, but that is {' '.join(NAMES[8][each] for each in true)}", 1
+        )
+
+
 def _check_bots(record: Record, replayed: Replayed, seats: tuple[Seat | None, Seat | None]) -> Iterator[Finding]:
     names = [seat.name if seat and seat.wiring == "bot" else "" for seat in seats]
     for name in filter(None, names):
@@ -168,7 +185,8 @@ def _check_bots(record: Record, replayed: Replayed, seats: tuple[Seat | None, Se
         return
     board = Board.start(record.size)
     for index, square in enumerate(replayed.squares):
-        if (name := names[index & 1]) and square != PASS and (chosen := BOTS[name](board, record.seed)) != square:
+        name = names[index & 1] if index >= (record.opening or 0) else ""
+        if name and square != PASS and (chosen := BOTS[name](board, record.seed)) != square:
             claimed, true = NAMES[board.size][square], NAMES[board.size][chosen]
             yield Finding("bot", f"claims that {name} played {claimed}, but with this seed it plays {true}", index + 1)
             return

@@ -7,7 +7,7 @@ from pathlib import Path
 from bench.files.jsonio import dump_json
 from bench.games.protocol import Action, Bot, Game, Grader, Grades, JsonObject, Setup, Tool
 from bench.games.results import Check, League, Seat
-from bench.games.reversi import classic, importing, series, table
+from bench.games.reversi import classic, importing, planning, series, table
 from bench.games.reversi.anchors import ANCHOR_RATINGS
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
@@ -54,6 +54,11 @@ class Reversi:
     create = staticmethod(table.create_table)
     resume = staticmethod(table.resume_table)
     stored_setup = staticmethod(table.stored_setup)
+    variants = staticmethod(planning.variants)
+    league_of = staticmethod(planning.league_of)
+    check_seat = staticmethod(planning.check_seat)
+    record_name = staticmethod(planning.record_name)
+    index_entry = staticmethod(planning.index_entry)
     cross_check = staticmethod(series.cross_check)
     measure = staticmethod(classic.measure)
     import_from = staticmethod(importing.import_from)
@@ -82,7 +87,7 @@ class Reversi:
         return [Setup({"size": 8}, seed, seats) for seed, pair in enumerate(pairings) for seats in (pair, pair[::-1])]
 
     def start(self, conditions: JsonObject, seed: int) -> ReversiMatch:
-        return ReversiMatch.start(conditions)
+        return ReversiMatch.start(conditions, seed=seed)
 
     def check(self, path: Path) -> Check:
         return check_record(read_record(path))

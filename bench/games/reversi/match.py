@@ -9,6 +9,7 @@ from bench.games.protocol import Action, Decision, JsonObject, Tool
 from bench.games.results import Outcome
 from bench.games.reversi.ending import outcome_on
 from bench.games.reversi.notation import NAMES, SIDE_NAMES, SIDES, other, parse_square
+from bench.games.reversi.openings import OPENING_PLIES, opening_for
 from bench.games.reversi.scoresheet import FORECAST_KEYS, Scoresheet
 from bench.games.reversi.views import as_text, brief, full_view
 
@@ -35,9 +36,14 @@ class ReversiMatch:
         self.sheet = sheet
 
     @classmethod
-    def start(cls, conditions: JsonObject, record_id: str = "current") -> "ReversiMatch":
+    def start(cls, conditions: JsonObject, record_id: str = "current", seed: int = 0) -> "ReversiMatch":
         size, after = conditions.get("size", 8), conditions.get("confidence_after")
-        return cls(Scoresheet.new(record_id, size, _BLIND_PLAYERS, after))
+        sheet = Scoresheet.new(record_id, size, _BLIND_PLAYERS, after)
+        if conditions.get("openings"):
+            sheet.document["opening"] = OPENING_PLIES
+            for square in opening_for(seed):
+                sheet.play(NAMES[size][square])
+        return cls(sheet)
 
     @property
     def _needs_forecast(self) -> bool:

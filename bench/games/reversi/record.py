@@ -216,6 +216,7 @@ class Record(Shape):
     format_version: int | None = Field(None, description="Absent from Reversi Bench's records.")
     clock: Clock | None = None
     seed: int | None = Field(None, description="With it, a bot's moves can be reproduced.")
+    opening: Literal[6] | None = Field(None, description="How many first moves the seed gave, and no seat chose.")
     resumable: bool | None = Field(None, description="The runner has not finished this game yet.")
     calls: Annotated[list[Call], Field(fail_fast=True)] | None = None
     remarks: Annotated[list[Remark], Field(fail_fast=True)] | None = None

@@ -21,6 +21,7 @@ from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
 
 class IndexEntry(ResultClaims):
     id: Name
+    state: Name = Field("finished", description="A plan's index lists its other games too, and claims nothing of them.")
     problem: str | None = Field(None, exclude=True, description="Why the rest of the entry cannot be read.")
 
     @property
@@ -88,7 +89,7 @@ def cross_check(root: Path, checks: Iterable[tuple[str, Check]], whole: bool) ->
     if whole:
         message = "lists {0.id}, but {0.path} is not there; restore the record, or remove the entry"
         for name, index in indexes.readable.items():
-            if missing := [entry for entry in index.games if entry.path not in result]:
+            if missing := [entry for entry in index.games if entry.path not in result and entry.state == "finished"]:
                 result[name] = Check(errors=tuple(Finding("series-missing", message.format(each)) for each in missing))
         result |= {name: Check(errors=(finding,)) for name, finding in indexes.unreadable.items()}
     return result

@@ -5,17 +5,19 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from bench.errors import LadderError, UsageError
+from pydantic_core import to_json
+
+from bench.errors import LadderError
 from bench.files.atomic import FileLock, create_file, replace_file
-from bench.files.jsonio import MAX_BYTES, dump_json, read_json
+from bench.files.jsonio import MAX_BYTES, read_json
 from bench.games.protocol import Action, JsonObject, Remarks, Setup
 from bench.games.results import ForfeitCause, Incident, Seat
 from bench.games.reversi import clock
-from bench.games.reversi.anchors import ANCHORS
 from bench.games.reversi.check import seat_of
 from bench.games.reversi.ending import as_incident, incidents_of
 from bench.games.reversi.match import ReversiMatch
 from bench.games.reversi.notation import SIDES
+from bench.games.reversi.planning import check_seat
 from bench.games.reversi.record import parse_record, read_record
 from bench.games.reversi.referee import FOLDER
 from bench.games.reversi.scoresheet import Scoresheet
@@ -35,7 +37,7 @@ class ReversiTable:
 
     @property
     def decisions(self) -> int:
-        return sum(self._sheet.board.counts().values()) - 4
+        return sum(self._sheet.board.counts().values()) - 4 - int(self._document.get("opening") or 0)
 
     def play(self, action: Action, remarks: Remarks) -> None:
         ply = len(self._sheet.history) + 1
@@ -86,7 +88,7 @@ class ReversiTable:
         if sheet.is_over:
             self._document.pop("resumable", None)
             sheet.summarise(sheet.game["id"], (seats[0].name, seats[1].name))
-        data = dump_json(self._document)
+        data = to_json(self._document, indent=2) + b"\n"  # As `dump_json`, but quick enough for every move.
         self._size = len(data)
         return data
 
@@ -108,9 +110,10 @@ class ReversiTable:
 
 @contextmanager
 def create_table(root: Path, path: Path, setup: Setup) -> Iterator[ReversiTable]:
-    sheet = ReversiMatch.start(setup.conditions, path.relative_to(root / FOLDER).with_suffix("").as_posix()).sheet
-    if sheet.board.size != 8 and any(seat.name in ANCHORS for seat in setup.seats):
-        raise UsageError("the engine bots play on the 8×8 board only; leave out --size")
+    for seat in setup.seats:
+        check_seat(seat, setup.conditions)
+    record_id = path.relative_to(root / FOLDER).with_suffix("").as_posix()
+    sheet = ReversiMatch.start(setup.conditions, record_id, setup.seed).sheet
     sheet.document.update(blind=True, incidents=[], seed=setup.seed, resumable=True)
     table = ReversiTable(path, sheet, setup)
     create_file(path, table.content(stopped=False), durable=False)
@@ -141,5 +144,5 @@ def stored_setup(path: Path) -> tuple[JsonObject, int, tuple[Seat, Seat] | None]
     if not record.resumable or record.seed is None:
         raise LadderError(f"{path}: `reversi match` did not start this game; go on with `reversi play`")
     black, white = seat_of(record, 0), seat_of(record, 1)
-    conditions = {"size": record.size, "confidence_after": record.confidence_after}
+    conditions = {"size": record.size, "confidence_after": record.confidence_after, "openings": bool(record.opening)}
     return conditions, record.seed, (black, white) if black and white else None

@@ -10,7 +10,7 @@ from bench.games.spending import total_usage
 from bench.games.ygo.bots import BOTS
 from bench.games.ygo.conditions import league_of, start_duel
 from bench.games.ygo.decisions import checked_arguments
-from bench.games.ygo.decks import deck_problems
+from bench.games.ygo.decks import Deck, deck_problems
 from bench.games.ygo.duel import Duel
 from bench.games.ygo.errors import EngineFault, NotInstalled
 from bench.games.ygo.journal import Journal
@@ -70,7 +70,7 @@ def _replay(journal: Journal, duel: Duel) -> Check:
             errors.append(Finding("bot", f"claims that {seats[loser].name} gave up, which no bot does"))
     pauses = [line.reason for line in journal.lines if isinstance(line, Pause)]
     unfinished = ending_in_words(duel) if claimed else f"unfinished: paused: {pauses[-1]}" if pauses else "unfinished"
-    first_calls, second_calls = journal.calls()
+    (first_calls, second_calls), decks = journal.calls(), config.decks()
     played = PlayedGame(
         league=league_of(config),
         seats=seats,
@@ -84,9 +84,18 @@ def _replay(journal: Journal, duel: Duel) -> Check:
         usage=(total_usage(first_calls), total_usage(second_calls)),
         incidents=tuple(incidents),
         pauses=len(pauses),
+        seed=config.seed,
+        resumable=claimed is None,
+        dollars=sum(call.dollars or 0 for call in (*first_calls, *second_calls)),
+        equipment=(_deck_label(decks[0]), _deck_label(decks[1])),
         reproduced=all(seat.wiring == "bot" for seat in seats),
     )
     return Check(played, tuple([wrong_bot, *errors] if wrong_bot else errors))
+
+
+def _deck_label(deck: Deck) -> str:
+    """Anyone can give a deck any name, so its cards are part of the label."""
+    return f"{deck.name} {hashlib.sha256(repr(sorted(deck.main + deck.extra)).encode()).hexdigest()[:6]}"
 
 
 def _bot_mismatch(duel: Duel, seed: int, decision: Decision, turn: ModelTurn) -> Finding | None:

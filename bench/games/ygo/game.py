@@ -71,6 +71,28 @@ class YuGiOh:
             for seed in range(2 * len(pairings))
         ]
 
+    def variants(self, settings: JsonObject, folder: Path) -> Mapping[str, JsonObject]:
+        from bench.games.ygo.planning import variants
+
+        return variants(settings, folder)
+
+    def league_of(self, conditions: JsonObject) -> League:
+        from bench.games.ygo.conditions import league_of
+        from bench.games.ygo.record import Conditions
+
+        return league_of(Conditions.model_validate(conditions))
+
+    def check_seat(self, seat: Seat, conditions: JsonObject) -> None:
+        """Any seat can play any deck."""
+
+    def record_name(self, number: int, seed: int, variant: str) -> str:
+        return f"game_{number:04d}_seed_{seed}_{variant}"
+
+    def index_entry(self, played: PlayedGame) -> JsonObject:
+        from bench.games.ygo.planning import index_entry
+
+        return index_entry(played)
+
     def start(self, conditions: JsonObject, seed: int) -> Match:
         from bench.games.ygo.conditions import start_duel
         from bench.games.ygo.record import Conditions

@@ -26,6 +26,7 @@ def duel_result(path: Path) -> JsonObject:
         "replay_path": str(path),
         "agent1": config.agents[0],
         "agent2": config.agents[1],
+        "decisions_by_player": [sum(turn.player == seat for turn in turns) for seat in (0, 1)],
         "illegal_actions": illegal_actions(journal),
         "decision_seconds": decision_seconds(journal),
         **{key: [totals[key] for totals in usage] for key in usage[0]},

@@ -1,14 +1,16 @@
 """One model, and conversations with it: retries, and an account of every attempt."""
 
+import json
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Protocol, runtime_checkable
 
 from bench.config import Price
 from bench.games.protocol import JsonObject
-from bench.games.spending import ModelCall
-from bench.players.base import Paused
+from bench.games.spending import ModelCall, Tokens
+from bench.players.base import Meter, Paused
 from bench.players.providers.catalog import PROVIDERS, find_target
 from bench.players.providers.cleaning import clean_reply, one_line, well_formed
 from bench.players.providers.failures import Failure, explain_status
@@ -17,6 +19,7 @@ from bench.players.providers.transport import Response, Transport
 from bench.players.providers.wire import Brief, Dialect, ProviderFailure, Reply, Target, ToolCall
 from bench.players.settings import Settings
 
+_PREAMBLE_TOKENS = 1000
 _NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What a dialect raises on JSON of the wrong shape."""
 
@@ -31,6 +34,8 @@ class Model:
     def __init__(self, target: Target, settings: Settings, prices: Mapping[str, Price]) -> None:
         self.target = target
         self.dialect = PROVIDERS[target.provider].dialect(target)
+        self.meter: Meter | None = None
+        self._dearest_call = 0.0
         self._settings = settings
         self._prices = prices
         self._patience = Patience.from_settings(settings)
@@ -45,9 +50,7 @@ class Model:
     def ask(self, brief: Brief, history: Sequence[JsonObject], spend: Callable[[ModelCall], None]) -> Reply:
         failures = Counter[str]()
         while True:
-            response = self._transport.post(self.dialect.request(brief, history))
-            reply, failure = self._read(response)
-            spend(self._account(response.seconds, reply, failure))
+            response, reply, failure = self._attempt(brief, history, spend)
             if response.interruption:
                 raise response.interruption
             if not failure:
@@ -58,6 +61,29 @@ class Model:
             else:
                 failures[failure.kind] += 1
                 self._wait_or_pause(failure, failures)
+
+    def worst_case(self, request_bytes: int, output_tokens: int) -> float | None:
+        """In dollars; None with no price. A token is at least a byte, and an API may add a preamble of its own."""
+        tokens = request_bytes + _PREAMBLE_TOKENS
+        ways = Tokens(input=tokens, output=output_tokens), Tokens(input=0, cache_creation=tokens, output=output_tokens)
+        dollars = [amount for way in ways if (amount := self._dollars(Reply(tokens=way))) is not None]
+        return max(*dollars, self._dearest_call) if dollars else None
+
+    def _attempt(
+        self, brief: Brief, history: Sequence[JsonObject], spend: Callable[[ModelCall], None]
+    ) -> tuple[Response, Reply, Failure | None]:
+        request = self.dialect.request(brief, history)
+        worst = self.worst_case(len(json.dumps(request.body)), brief.max_output_tokens) if self.meter else None
+        with self.meter.admit(self.target.provider, worst) if self.meter else nullcontext() as settle:
+            response = self._transport.post(request)
+            reply, failure = self._read(response)
+            call = self._account(response.seconds, reply, failure)
+            spend(call)
+            self._dearest_call = max(self._dearest_call, call.dollars or 0)
+            if settle:
+                turned_away = response.status not in (0, 200) or bool(failure and failure.kind == "unreachable")
+                settle(call.dollars or 0, turned_away or (call.dollars is not None and not failure))
+        return response, reply, failure
 
     def _read(self, response: Response) -> tuple[Reply, Failure | None]:
         """After a failure, the reply holds only whatever usage was seen."""

@@ -8,17 +8,20 @@ from bench.games.protocol import Grader, Grades
 from bench.games.results import PlayedGame
 from bench.games.reversi.analysis.cache import grade_many, stored_grades
 from bench.games.reversi.moves import Replayed
-from bench.games.reversi.record import read_record
+from bench.games.reversi.record import Record, read_record
 
 
 class ReversiGrader:
     figure_keys = ("meanLoss", "blunderRate", "thrownEndgames")
 
     def cached(self, path: Path) -> Grades | None:
-        return stored_grades(_squares(path))
+        squares, opening = moves_of(read_record(path))
+        return (grades := stored_grades(squares)) and grades[opening:]
 
     def grade(self, paths: Sequence[Path], progress: Callable[[int, int], None] | None) -> Sequence[Grades]:
-        return grade_many([_squares(path) for path in paths], progress)
+        games = [moves_of(read_record(path)) for path in paths]
+        graded = grade_many([squares for squares, _ in games], progress)
+        return [grades[opening:] for grades, (_, opening) in zip(graded, games, strict=True)]
 
     def analyse(self, games: Sequence[tuple[str, PlayedGame, Grades]]) -> Mapping[str, SeatAnalysis]:
         from bench.games.reversi.analysis.seats import analyse_seats  # numpy is slow to import.
@@ -26,8 +29,9 @@ class ReversiGrader:
         return analyse_seats(games)
 
 
-def _squares(path: Path) -> bytes:
-    return Replayed.of(read_record(path)).squares
+def moves_of(record: Record) -> tuple[bytes, int]:
+    """The history, and how many of its first moves were drawn. No seat chose those, so they get no grade."""
+    return Replayed.of(record).squares, record.opening or 0
 
 
 GRADER: Grader = ReversiGrader()

@@ -1,0 +1,212 @@
+"""`ladder run` and `ladder next`."""
+
+from __future__ import annotations
+
+import re
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bench.cli.output import counted, json_option, one_line, print_json, print_table, warn
+from bench.errors import UsageError
+from bench.games import REGISTRY, game_named
+
+if TYPE_CHECKING:
+    from bench.games.protocol import JsonObject
+    from bench.runner.run import RunReport, Tick
+    from bench.runner.season import Season, Shard
+
+budget_option = click.option(
+    "--budget",
+    type=click.FloatRange(0, 1e9),
+    metavar="USD",
+    help="A cap on the whole plan, over all its runs and shards.",
+)
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Play and write nothing: count the games, and estimate their cost."
+)
+
+
+@click.command()
+@click.argument("plan", type=click.Path(path_type=Path))
+@click.option("--shard", default="1/1", metavar="I/N", help="Play only part I of N, counting from 1.")
+@budget_option
+@dry_run_option
+@json_option
+@click.pass_obj
+def run(root: Path, plan: Path, shard: str, budget: float | None, dry_run: bool, as_json: bool) -> None:
+    """Play a TOML plan. The same command goes on from wherever it stopped."""
+    from bench.records.store import as_given
+    from bench.runner.plan import load_plan
+    from bench.runner.season import Season, Shard
+
+    numbers = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", shard.strip())
+    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
+        raise UsageError(f"--shard is {shard!r}; write it as I/N with I from 1 to N, such as 1/4")
+    part = Shard(int(numbers[1]), int(numbers[2]))
+    season = Season(root, load_plan(as_given(root, plan), root, need_keys=not dry_run), with_history=dry_run)
+    if dry_run:
+        show_estimate(season, part, as_json)
+        return
+    report = run_with_progress(season, part, budget)
+    if as_json:
+        print_json(summary_of(season, report))
+    else:
+        _print_results(season)
+    finish(season, report)
+
+
+def run_with_progress(season: Season, shard: Shard, budget: float | None) -> RunReport:
+    from bench.runner.run import run_plan
+    from bench.runner.signals import pause_on_any_stop
+
+    if budget != budget:
+        raise UsageError("--budget must be a number of dollars")
+    last_shown = [0.0]
+
+    def tell(tick: Tick) -> None:
+        if tick.note or tick.ended == tick.planned or time.monotonic() - last_shown[0] > 5:
+            last_shown[0] = time.monotonic()
+            left = f", about {_duration(tick.seconds_left)} left" if tick.seconds_left else ""
+            note = f"; {tick.note}" if tick.note else ""
+            click.echo(f"{tick.ended} of {tick.planned} games, ${tick.dollars:.2f}{left}{note}", err=True)
+
+    pause_on_any_stop()
+    return run_plan(season, shard, budget, tell)
+
+
+def summary_of(season: Season, report: RunReport) -> JsonObject:
+    progress = {"ok": not report.stopped, **vars(report), "resumable": not report.complete}
+    return {
+        **progress,
+        "series": season.series().as_json(),
+        "records": [each.path for each in season.games() if each.played],
+    }
+
+
+def finish(season: Season, report: RunReport) -> None:
+    for reason in report.stopped:
+        click.echo(f"stopped: {one_line(reason)}", err=True)
+    state = (
+        "The plan is complete."
+        if report.complete
+        else "Run the same command to go on."
+        if report.stopped
+        else ("This shard has done its part. Merge the shards' files, and run the plan again.")
+    )
+    click.echo(f"Played {counted(report.played, 'game')}; ${report.dollars:.2f} spent in all. {state}", err=True)
+    sys.exit(1 if report.stopped else 0)
+
+
+def show_estimate(season: Season, shard: Shard, as_json: bool) -> None:
+    from bench.runner.advice import estimate
+
+    for warning in season.lineup.warnings:
+        warn(warning)
+    figures = estimate(season, shard)
+    if as_json:
+        print_json(figures)
+        return
+    rows = [[seat["player"], seat["games"], _dollars(seat["dollars"]), seat["basis"]] for seat in figures["seats"]]
+    print_table([["Seat", "Games", "Cost", "From"], *rows], left=(0, 3))
+    more = f" Later rounds may bring the plan to {figures['mostGames']} games." if figures["mostGames"] else ""
+    to_play, cost = counted(figures["games"], "game"), _dollars(figures["dollars"])
+    click.echo(f"{to_play} to play, {figures['ended']} ended; cost: {cost}.{more}")
+
+
+def _print_results(season: Season) -> None:
+    from bench.cli.reports import print_standings
+    from bench.runner.cards import cards_of, finals_table
+    from bench.runner.formats import ladder_steps, scheduler_for
+    from bench.standings import league_table
+
+    games, plan = season.games(), season.lineup.plan
+    finished = [each.played for each in games if each.played and each.state == "finished"]
+    if rated := [played for played in finished if played.seats[0].name != played.seats[1].name]:
+        print_standings([league_table(rated)])
+    if cards := cards_of(games):
+        rows = [
+            [card.name, *card.seats, "–".join(map(str, card.wins)), f"{card.margin:+}", card.winner or "draw"]
+            for card in cards
+        ]
+        print_table([["Card", "Seat", "Against", "Wins", "Margin", "Winner"], *rows], left=(0, 1, 2, 5))
+    if plan.format in ("phase-a", "season"):
+        chosen = [step for step in ladder_steps(season.lineup, games) if isinstance(step, str)]
+        click.echo(one_line(f"Representatives: {', '.join(chosen) or 'none yet'}"))
+    if finals := finals_table(cards):
+        print_table([["Finals", "Points", "Margin"], *finals])
+    if plan.format == "adaptive":
+        settled = scheduler_for(season.situation()).is_settled
+        click.echo(
+            "The goal is reached." if settled else f"The goal is not reached, after {counted(len(finished), 'game')}."
+        )
+    if warning := season.series().warning:
+        warn(warning)
+
+
+@click.command("next")
+@click.option(
+    "--seat", "specs", multiple=True, metavar="PLAYER", help="A player, or a seat's name, to place. Repeatable."
+)
+@click.option("--league", "key", metavar="KEY", help="Default: every league that has rated games.")
+@click.option(
+    "--interval", type=click.FloatRange(10, 5000), default=200, show_default=True, help="The width to aim for."
+)
+@click.option("--pairs", type=click.IntRange(1, 1000), default=4, show_default=True, help="How many pairs of games.")
+@json_option
+@click.pass_obj
+def next_(root: Path, specs: tuple[str, ...], key: str | None, interval: float, pairs: int, as_json: bool) -> None:
+    """Say which games would tell most for their cost."""
+    from bench.runner.advice import newcomer, next_games
+    from bench.standings import Ladder
+
+    ladder = Ladder.load(root)
+    leagues = {each.played.league.key: each.played.league for each in ladder.rated() if each.played}
+    if not leagues:
+        first = game_named(next(iter(REGISTRY))).league_of({})
+        leagues = {first.key: first}
+    if key and key not in leagues:
+        raise UsageError(f"no league {key!r}; this ladder has {', '.join(sorted(leagues))}")
+    chosen = [leagues[name] for name in ([key] if key else sorted(leagues))]
+    advice = [
+        next_games(ladder, each, [newcomer(spec, each, ladder) for spec in specs], interval, pairs) for each in chosen
+    ]
+    if as_json:
+        listed = [
+            {
+                "key": each.league.key,
+                "game": each.league.game,
+                "pairings": [
+                    {"seats": [seat.name for seat in seats], "games": games, "dollars": dollars}
+                    for seats, games, dollars in each.pairings
+                ],
+            }
+            for each in advice
+        ]
+        print_json({"leagues": listed})
+        return
+    for each in advice:
+        click.secho(one_line(each.league.title), bold=True)
+        if rows := [
+            [seats[0].name, seats[1].name, games, _dollars(dollars)] for seats, games, dollars in each.pairings
+        ]:
+            print_table([["Seat", "Against", "Games", "Cost"], *rows], left=(0, 1))
+        else:
+            click.echo(f"No seat has an interval over {interval:g} wide. To place a new one, give --seat.")
+
+
+def _dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else f"${amount:.2f}"
+
+
+def _duration(seconds: float) -> str:
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 120
+        else f"{seconds / 60:.0f} min"
+        if seconds < 7200
+        else f"{seconds / 3600:.1f} h"
+    )

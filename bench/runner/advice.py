@@ -1,0 +1,83 @@
+"""What to play next on a ladder as it stands, and what a plan would cost."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from bench.errors import UsageError
+from bench.games import game_named
+from bench.games.protocol import JsonObject
+from bench.games.results import League, Seat
+from bench.players import player_from_spec
+from bench.players.providers import PROVIDERS
+from bench.players.settings import Settings
+from bench.ratings import Goal, Scheduler
+from bench.runner.cards import CARD_PAIRS
+from bench.runner.costs import Costs
+from bench.runner.season import ENDED, Season, Shard
+from bench.standings import Ladder
+
+
+@dataclass(frozen=True)
+class Advice:
+    league: League
+    pairings: list[tuple[tuple[Seat, Seat], int, float | None]]
+    """The seats, how many games, and their likely cost in dollars."""
+
+
+def newcomer(spec: str, league: League, ladder: Ladder) -> Seat:
+    """A player's seat, or just a name if it is no spec."""
+    try:
+        return player_from_spec(
+            spec, game_named(league.game), ladder.root, Settings.load(ladder.root).with_stand_in_keys(PROVIDERS)
+        ).seat
+    except UsageError:
+        return Seat(spec)
+
+
+def next_games(ladder: Ladder, league: League, newcomers: Sequence[Seat], width: float, pairs: int) -> Advice:
+    """With `newcomers`, the games that place them; otherwise, those that narrow everyone's interval."""
+    games = [each.played for each in ladder.rated() if each.played and each.played.league == league]
+    anchors = game_named(league.game).anchors(league)
+    seats = {name: Seat(name, "bot") for name in anchors} | {seat.name: seat for each in games for seat in each.seats}
+    seats |= {seat.name: seat for seat in newcomers}
+    wanted = sorted({seat.name for seat in newcomers} or seats.keys() - anchors.keys())
+    if not wanted:
+        return Advice(league, [])
+    costs = Costs((each.played for each in ladder.verdicts if each.played), league.game, ladder.config.prices)
+    candidates = [*combinations(wanted, 2), *product(wanted, sorted(seats.keys() - set(wanted)))]
+    scheduler = Scheduler([each.result() for each in games], anchors, Goal(wanted, width), seats)
+    pairings = []
+    for (first, second), times in Counter(scheduler.choose(costs.of_pairings(seats, candidates), pairs)).items():
+        dollars = _sum([costs.a_game(seats[name])[0] for name in (first, second)])
+        pairings.append(((seats[first], seats[second]), 2 * times, dollars and 2 * times * dollars))
+    return Advice(league, pairings)
+
+
+def estimate(season: Season, shard: Shard) -> JsonObject:
+    """The games that are fixed and still to play, and their likely cost. It writes nothing."""
+    lineup, games, costs = season.lineup, season.games(), season.costs()
+    due = [each.fixture for each in games if each.state not in ENDED] + season.upcoming()
+    counts = Counter(name for fixture in due if shard.owns(fixture) for name in fixture.seats)
+    seats = []
+    for name, number in counts.items():
+        each, basis = costs.a_game(lineup.seat(name))
+        seats.append({"player": name, "games": number, "dollars": each and round(each * number, 4), "basis": basis})
+    # An effort ladder has fewer cards than its model has seats, so finals between all seats are an upper bound.
+    most = {"adaptive": lineup.plan.adaptive.max_games, "phase-a": 2 * CARD_PAIRS * (len(lineup.seats) - 1)}
+    most["season"] = CARD_PAIRS * len(lineup.seats) * (len(lineup.seats) - 1)
+    return {
+        "series": lineup.name,
+        "league": lineup.league.key,
+        "ended": sum(each.state in ENDED for each in games),
+        "games": counts.total() // 2,
+        "mostGames": most.get(lineup.plan.format),
+        "dollars": _sum([seat["dollars"] for seat in seats]),
+        "seats": seats,
+    }
+
+
+def _sum(amounts: Sequence[object]) -> float | None:
+    known = [amount for amount in amounts if isinstance(amount, int | float)]
+    return sum(known) if len(known) == len(amounts) else None

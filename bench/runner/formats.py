@@ -1,0 +1,144 @@
+"""From a plan and the games so far to the next round. The same games always give the same round."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from bench.games.chance import draw
+from bench.games.results import PlayedGame
+from bench.ratings import Goal, Scheduler
+from bench.records.rounds import Fixture, PlannedGame
+from bench.runner.cards import CARD_PAIRS, cards_of, climb
+from bench.runner.costs import Costs
+from bench.runner.plan import Lineup, PlanProblems
+
+_MOST_GAMES = 100_000
+
+
+@dataclass(frozen=True)
+class Situation:
+    lineup: Lineup
+    games: Sequence[PlannedGame]
+    """The plan's earlier rounds, all ended."""
+    elsewhere: Sequence[PlayedGame]
+    """The league's other rated games."""
+    costs: Costs
+
+
+@dataclass(frozen=True)
+class _Meeting:
+    seats: tuple[str, str]
+    seed: int
+    variant: str
+    card: str | None = None
+
+
+def next_round(situation: Situation) -> list[Fixture]:
+    """Empty once the plan is complete."""
+    lineup, fixtures = situation.lineup, list[Fixture]()
+    for pair, meeting in enumerate(_FORMATS[lineup.plan.format](situation), start=len(situation.games) // 2):
+        for side in (0, 1):
+            name = lineup.game.record_name(2 * pair + side, meeting.seed, meeting.variant)
+            seats = meeting.seats[side], meeting.seats[1 - side]
+            fixtures.append(
+                Fixture(
+                    name=name, pair=pair, seats=seats, seed=meeting.seed, variant=meeting.variant, card=meeting.card
+                )
+            )
+    return fixtures
+
+
+def _seed(lineup: Lineup, number: int) -> int:
+    return draw(lineup.plan.seed, number) % 2**31
+
+
+def _in_full(situation: Situation, pairings: Sequence[tuple[str, str]]) -> list[_Meeting]:
+    """Every pairing meets on every variant and seed, one seed at a time, so a run that stops early is still even."""
+    lineup, plan = situation.lineup, situation.lineup.plan
+    seeds = plan.seeds or [_seed(lineup, number) for number in range(plan.pairs)]
+    if (games := 2 * len(seeds) * len(lineup.variants) * len(pairings)) > _MOST_GAMES:
+        raise PlanProblems(f"the plan comes to {games:,} games, over the limit of {_MOST_GAMES:,}; split it")
+    meetings = [_Meeting(seats, seed, variant) for seed, variant, seats in product(seeds, lineup.variants, pairings)]
+    return [] if situation.games else meetings
+
+
+def _in_turn(situation: Situation, pairings: Sequence[tuple[tuple[str, str], str | None]]) -> list[_Meeting]:
+    """A pair of games for each entry, on a fresh seed and the next variant."""
+    lineup, variants = situation.lineup, list(situation.lineup.variants)
+    return [
+        _Meeting(seats, _seed(lineup, pair), variants[pair % len(variants)], card)
+        for pair, (seats, card) in enumerate(pairings, start=len(situation.games) // 2)
+    ]
+
+
+def _round_robin(situation: Situation) -> list[_Meeting]:
+    seats = situation.lineup.seats
+    return _in_full(situation, list(combinations(seats, 2)) or [(seats[0], seats[0])])
+
+
+def _gauntlet(situation: Situation) -> list[_Meeting]:
+    return _in_full(situation, list(product(situation.lineup.seats, situation.lineup.opponents)))
+
+
+def _cards(situation: Situation, phase: str, pairings: Sequence[tuple[str, str]]) -> list[_Meeting]:
+    number = {name: place for place, name in enumerate(situation.lineup.seats, start=1)}
+    cards = [(seats, f"{phase}-{number[seats[0]]}-{number[seats[1]]}") for seats in pairings]
+    played = {each.fixture.card for each in situation.games}
+    return _in_turn(situation, [card for card in cards if card[1] not in played for _ in range(CARD_PAIRS)])
+
+
+def ladder_steps(lineup: Lineup, games: Sequence[PlannedGame]) -> list[tuple[str, str] | str]:
+    """For each model, its next card or its representative. Its efforts go up in the order of the plan."""
+    models: dict[object, list[str]] = {}
+    for name in lineup.seats:
+        seat = lineup.seat(name)
+        models.setdefault((seat.provider, seat.model or name.partition(":")[0], seat.wiring), []).append(name)
+    return [climb(efforts, cards_of(games)) for efforts in models.values()]
+
+
+def _phase_a(situation: Situation) -> list[_Meeting]:
+    steps = ladder_steps(situation.lineup, situation.games)
+    return _cards(situation, "a", [step for step in steps if not isinstance(step, str)])
+
+
+def _phase_b(situation: Situation) -> list[_Meeting]:
+    return _cards(situation, "b", list(combinations(situation.lineup.seats, 2)))
+
+
+def _season(situation: Situation) -> list[_Meeting]:
+    finalists = [step for step in ladder_steps(situation.lineup, situation.games) if isinstance(step, str)]
+    return _phase_a(situation) or _cards(situation, "b", list(combinations(finalists, 2)))
+
+
+def scheduler_for(situation: Situation) -> Scheduler:
+    lineup, settings = situation.lineup, situation.lineup.plan.adaptive
+    results = [played.result() for played in situation.elsewhere]
+    results += [
+        (*each.fixture.seats, each.played.result()[2])
+        for each in situation.games
+        if each.played and each.played.outcome
+    ]
+    goal = Goal(lineup.seats, settings.interval, looks=math.ceil(settings.max_games / 2 / settings.round_pairs) + 1)
+    return Scheduler(results, lineup.game.anchors(lineup.league), goal, lineup.opponents)
+
+
+def _adaptive(situation: Situation) -> list[_Meeting]:
+    lineup, settings = situation.lineup, situation.lineup.plan.adaptive
+    seats = {name: player.seat for name, player in lineup.players.items()}
+    costs = situation.costs.of_pairings(
+        seats, [*combinations(lineup.seats, 2), *product(lineup.seats, lineup.opponents)]
+    )
+    pairs = min(settings.round_pairs, (settings.max_games - len(situation.games)) // 2)
+    return _in_turn(situation, [(pairing, None) for pairing in scheduler_for(situation).choose(costs, pairs)])
+
+
+_FORMATS: dict[str, Callable[[Situation], list[_Meeting]]] = {
+    "round-robin": _round_robin,
+    "gauntlet": _gauntlet,
+    "cards": _phase_b,
+    "phase-a": _phase_a,
+    "phase-b": _phase_b,
+    "season": _season,
+    "adaptive": _adaptive,
+}

@@ -1,0 +1,79 @@
+"""The gate that every model call of a plan passes: the budget, each provider's limit, and the order to stop."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from bench.errors import BadFile
+from bench.files.atomic import make_parent, replace_file
+from bench.files.jsonio import dump_json, read_json
+from bench.players import Paused
+
+
+def unaccounted(path: Path) -> float:
+    """Dollars that calls may have cost and that no record shows, as when a run was killed in the middle of one."""
+    dollars = read_json(path).get("unaccounted") if path.exists() else 0
+    if not isinstance(dollars, int | float) or dollars < 0:
+        raise BadFile(path, "schema", "`unaccounted` is not a number of dollars; correct it, or delete the file")
+    return dollars
+
+
+class Purse:
+    """A call's worst case is set aside, on disk, before it is made; so the budget holds whatever the call does."""
+
+    def __init__(self, budget: float | None, recorded: float, ledger: Path, limits: Mapping[str, int]) -> None:
+        self.budget, self.recorded = budget, recorded
+        self.stopped: str | None = None
+        self._ledger, self._limits = ledger, limits
+        self._unaccounted = unaccounted(ledger)
+        self._reserved: list[float] = []
+        self._in_flight = Counter[str]()
+        self._changed = threading.Condition()
+
+    @property
+    def spent(self) -> float:
+        return self.recorded + self._unaccounted
+
+    def stop(self, reason: str) -> None:
+        with self._changed:
+            self.stopped = self.stopped or reason
+            self._changed.notify_all()
+
+    @contextmanager
+    def admit(self, provider: str, worst_case: float | None) -> Iterator[Callable[[float, bool], None]]:
+        worst, bill = worst_case or 0.0, [0.0, False]
+        with self._changed:
+            self._changed.wait_for(lambda: self._may_go_on(provider, worst))
+            if self.stopped:
+                raise Paused(self.stopped)
+            self._save(worst)
+            self._reserved.append(worst)
+            self._in_flight[provider] += 1
+
+        def settle(dollars: float, certain: bool) -> None:
+            bill[:] = dollars, certain
+
+        try:
+            yield settle
+        finally:
+            with self._changed:
+                self._reserved.remove(worst)
+                self._in_flight[provider] -= 1
+                self.recorded += bill[0]
+                self._unaccounted += 0 if bill[1] else max(0, worst - bill[0])
+                self._changed.notify_all()
+                self._save(0)
+
+    def _may_go_on(self, provider: str, worst: float) -> bool:
+        """True also once the run has stopped. A call waits while others hold money that they may give back."""
+        if self.budget is not None and self.spent + worst > self.budget:
+            left = max(0, self.budget - self.spent)
+            self.stop(f"the budget has ${left:.4f} left, and one more call could cost ${worst:.4f}; raise --budget")
+        affordable = self.budget is None or self.spent + sum(self._reserved) + worst <= self.budget
+        return bool(self.stopped) or (affordable and self._in_flight[provider] < self._limits.get(provider, 1 << 30))
+
+    def _save(self, more: float) -> None:
+        make_parent(self._ledger)
+        replace_file(self._ledger, dump_json({"unaccounted": self._unaccounted + sum(self._reserved) + more}))

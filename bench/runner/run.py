@@ -1,0 +1,145 @@
+"""Play a plan's games, several at once, until it is complete or something stops it. Running it again goes on."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from bench.errors import LadderError
+from bench.files.atomic import FileLock, make_parent
+from bench.games.protocol import Table
+from bench.players import Paused, player_from_spec
+from bench.records.rounds import PlannedGame
+from bench.runner.loop import GameReport, play_game, resume_game
+from bench.runner.plan import PlanProblems
+from bench.runner.purse import Purse, unaccounted
+from bench.runner.season import ENDED, Season, Shard
+
+_PLAYABLE = ("planned", "unfinished")
+
+
+@dataclass(frozen=True)
+class Tick:
+    """How far this shard has come."""
+
+    ended: int
+    planned: int
+    dollars: float
+    seconds_left: float | None
+    note: str = ""
+
+
+@dataclass
+class RunReport:
+    played: int = 0
+    """Games that ended in this run."""
+    dollars: float = 0
+    """Over every run of this shard."""
+    stopped: list[str] = field(default_factory=list)
+    """Why it could not do all of its part."""
+    complete: bool = False
+    """The whole plan, every shard's part."""
+
+
+def run_plan(season: Season, shard: Shard, budget: float | None, tell: Callable[[Tick], None]) -> RunReport:
+    lineup = season.lineup
+    if budget is not None and (unpriced := [name for name, player in lineup.players.items() if not player.is_priced]):
+        fix = "give a model's under [prices] in ladder.toml; an agent program's calls cannot be capped"
+        raise PlanProblems(f"--budget needs a price for {', '.join(unpriced)}: {fix}")
+    ledgers = season.root / ".ladder" / "spend" / lineup.game.name / lineup.name
+    ledger = ledgers / f"{shard.number}-of-{shard.of}.json"
+    make_parent(ledger)
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(ledger, wait=False))
+        except BlockingIOError:
+            raise LadderError(f"{lineup.name} is being run by another process; let that one finish") from None
+        recorded = sum(each.played.dollars for each in season.games() if each.played and shard.owns(each.fixture))
+        # Earlier runs may have been split another way, and each shard now bears its part of what they left unclear.
+        other_splits = [path for path in ledgers.glob("*.json") if not path.name.endswith(f"-of-{shard.of}.json")]
+        recorded += sum(map(unaccounted, other_splits)) / shard.of
+        purse = Purse(None if budget is None else budget / shard.of, recorded, ledger, lineup.plan.limits)
+        return _Run(season, shard, purse, tell).go()
+
+
+class _Run:
+    def __init__(self, season: Season, shard: Shard, purse: Purse, tell: Callable[[Tick], None]) -> None:
+        self._season, self._shard, self._purse, self._tell = season, shard, purse, tell
+        self._report, self._began = RunReport(), time.monotonic()
+        self._down: dict[str, str] = {}
+        """Seats that paused a game, and why. Their other games wait for the next run."""
+
+    def go(self) -> RunReport:
+        season, report = self._season, self._report
+        while not report.stopped:
+            if fixtures := season.upcoming():
+                season.open_round(fixtures)
+            mine = [each for each in season.games() if self._shard.owns(each.fixture)]
+            if not (due := [each for each in mine if each.state in _PLAYABLE]):
+                break
+            self._play_all(due, len(mine) - len(due), len(mine))
+            season.refresh(due)
+            reasons = [self._purse.stopped, *self._down.values()]
+            report.stopped = [reason for reason in dict.fromkeys(reasons) if reason]
+        games = season.games()
+        report.complete = all(each.state in ENDED for each in games) and not season.upcoming()
+        report.stopped = [] if report.complete else report.stopped
+        report.stopped += [
+            f"{each.path} is {each.state}; `ladder verify` on it says more"
+            for each in games
+            if each.state not in (*ENDED, *_PLAYABLE)
+        ]
+        report.dollars = self._purse.spent
+        if self._shard.of == 1 and season.rounds:  # Shards would each write a different one.
+            season.write_index()
+        return report
+
+    def _play_all(self, due: Sequence[PlannedGame], ended: int, planned: int) -> None:
+        # Games that money has gone into come first.
+        due = sorted(due, key=lambda each: each.state != "unfinished")
+        only_bots = all(self._season.lineup.seat(name).wiring == "bot" for each in due for name in each.fixture.seats)
+        with ThreadPoolExecutor(1 if only_bots else self._season.lineup.plan.concurrency) as threads:
+            running: set[Future[GameReport | None]] = {threads.submit(self._play, each) for each in due}
+            while running:
+                try:
+                    done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+                    finished = sum(bool((report := each.result()) and not report.paused) for each in done)
+                    ended, self._report.played = ended + finished, self._report.played + finished
+                    pace = (time.monotonic() - self._began) / self._report.played if self._report.played else None
+                    self._tell(Tick(ended, planned, self._purse.spent, pace and pace * (planned - ended)))
+                except KeyboardInterrupt:
+                    self._purse.stop("interrupted")
+                    note = "stopping once the calls in flight have been answered and recorded"
+                    self._tell(Tick(ended, planned, self._purse.spent, None, note))
+                except BaseException:
+                    self._purse.stop("another game failed")
+                    raise
+
+    def _play(self, planned: PlannedGame) -> GameReport | None:
+        root, lineup, fixture = self._season.root, self._season.lineup, planned.fixture
+        if self._purse.stopped or self._down.keys() & set(fixture.seats):
+            return None
+        try:
+            first, second = (player_from_spec(lineup.specs[name], lineup.game, root) for name in fixture.seats)
+            first.meter = second.meter = self._purse
+            path, conditions = root / planned.path, lineup.variants[fixture.variant]
+            if planned.state == "unfinished":
+                report = resume_game(root, path, lineup.game, (first, second), self._between_decisions)
+            else:
+                report = play_game(
+                    root, path, lineup.game, conditions, fixture.seed, (first, second), self._between_decisions
+                )
+        except OSError as error:
+            self._purse.stop(f"{error.filename or planned.path}: {error.strerror}; check the disk")
+            return None
+        except LadderError as error:
+            self._purse.stop(f"{planned.path}: {error}")
+            return None
+        if report.paused and not self._purse.stopped:
+            self._down[fixture.seats[report.waiting_for or 0]] = report.paused
+        return report
+
+    def _between_decisions(self, table: Table) -> None:
+        if self._purse.stopped and table.match.pending():
+            raise Paused(self._purse.stopped)

@@ -1,0 +1,138 @@
+"""A plan on disk: its rounds, the state of each game, and its index. All of it is worked out from files, each time."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomli_w
+
+from bench.config import load_config
+from bench.errors import LadderError
+from bench.files.atomic import create_file, write_file
+from bench.files.jsonio import dump_json
+from bench.files.text import read_text
+from bench.games.protocol import JsonObject
+from bench.records import Verdict, verify_ladder, verify_paths
+from bench.records.rounds import Fixture, PlannedGame, Round, Series, read_rounds, round_path
+from bench.runner.cards import cards_of, finals_table
+from bench.runner.costs import Costs
+from bench.runner.formats import Situation, next_round
+from bench.runner.plan import Lineup
+
+ENDED = ("finished", "no result")
+
+
+@dataclass(frozen=True)
+class Shard:
+    number: int = 1
+    of: int = 1
+
+    def owns(self, fixture: Fixture) -> bool:
+        return fixture.pair % self.of == self.number - 1
+
+
+class Season:
+    def __init__(self, root: Path, lineup: Lineup, with_history: bool = False) -> None:
+        """`with_history` also reads the ladder's other games, as an estimate or an adaptive plan must."""
+        self.root, self.lineup, self.config = root, lineup, load_config(root)
+        self.folder = root / lineup.game.folder / lineup.name
+        self.rounds = read_rounds(self.folder)
+        self._refuse_another_plan()
+        self._verdicts: dict[str, Verdict] = {}
+        self._others: list[Verdict] = []
+        if with_history or lineup.plan.format == "adaptive":
+            self._verdicts = {verdict.path: verdict for verdict in verify_ladder(root, self.config)}
+            prefix = f"{lineup.game.folder}/{lineup.name}/"
+            self._others = [verdict for path, verdict in self._verdicts.items() if not path.startswith(prefix)]
+        else:
+            self.refresh(self.games())
+
+    def _refuse_another_plan(self) -> None:
+        lineup, kept = self.lineup, self.folder / "plan.toml"
+        fix = "games are fixed before they are played, so restore it, or give the plan another `name`"
+        if kept.exists():
+            try:
+                before, now = tomllib.loads(read_text(kept, 1 << 20)), lineup.plan.what_to_play()
+            except tomllib.TOMLDecodeError as error:
+                raise LadderError(f"{kept}: not valid TOML ({error}); restore it") from None
+            if changed := sorted(key for key in before.keys() | now.keys() if before.get(key) != now.get(key)):
+                raise LadderError(f"{kept} has another {', '.join(changed)}: {fix}")
+        elif self.folder.is_dir() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
+            raise LadderError(f"{self.folder} holds files that no plan made; give the plan another `name`")
+        elif lineup.game.index_folder and self._index_path().exists():
+            raise LadderError(f"{self._index_path()} is the index of another series; give the plan another `name`")
+        if any(each.conditions != lineup.conditions_hash for each in self.rounds):
+            raise LadderError(
+                f"{self.folder}: a deck, the card pool or the core has changed since the plan began: {fix}"
+            )
+        if (
+            unknown := {name for each in self.rounds for game in each.games for name in game.seats}
+            - lineup.players.keys()
+        ):
+            raise LadderError(
+                f"{self.folder}: the plan began with the seat {min(unknown)!r}, which its players no longer give: {fix}"
+            )
+
+    def games(self) -> list[PlannedGame]:
+        game, name = self.lineup.game, self.lineup.name
+        return [
+            PlannedGame.of(game, name, one, each.league, self._verdicts) for each in self.rounds for one in each.games
+        ]
+
+    def refresh(self, games: Sequence[PlannedGame]) -> None:
+        """Verify these games' records again."""
+        paths = [path for each in games if (path := self.root / each.path).exists()]
+        self._verdicts |= {verdict.path: verdict for verdict in verify_paths(self.root, self.config, paths)}
+
+    def costs(self) -> Costs:
+        played = (verdict.played for verdict in self._verdicts.values() if verdict.played)
+        return Costs(played, self.lineup.game.name, self.config.prices)
+
+    def situation(self) -> Situation:
+        counted = (each for each in self._others if each.rated and (each.trusted or self.config.headline == "all"))
+        elsewhere = [each.played for each in counted if each.played and each.played.league == self.lineup.league]
+        return Situation(self.lineup, self.games(), elsewhere, self.costs())
+
+    def upcoming(self) -> list[Fixture]:
+        """The round that follows, once every game so far has ended."""
+        return next_round(self.situation()) if all(each.state in ENDED for each in self.games()) else []
+
+    def open_round(self, fixtures: list[Fixture]) -> None:
+        """Every shard writes the same bytes, so their files merge with no conflict."""
+        planned = Round(league=self.lineup.league.key, conditions=self.lineup.conditions_hash, games=fixtures)
+        _write_once(self.folder / "plan.toml", self.lineup.plan.what_to_play())
+        _write_once(round_path(self.folder, len(self.rounds) + 1), planned.model_dump(mode="json", exclude_none=True))
+        self.rounds = read_rounds(self.folder)
+
+    def series(self) -> Series:
+        return Series(self.lineup.name, self.lineup.game.name, self.games())
+
+    def _index_path(self) -> Path:
+        folder = self.lineup.game.index_folder
+        return self.root / folder / f"{self.lineup.name}.json" if folder else self.folder / "series.json"
+
+    def write_index(self) -> None:
+        game, entries = self.lineup.game, []
+        for each in (games := self.games()):
+            result = game.index_entry(each.played) if each.played and each.state == "finished" else {}
+            planned = {"state": each.state, "card": each.fixture.card, "plannedSeats": each.fixture.seats}
+            entries.append({"id": f"{self.lineup.name}/{each.fixture.name}", **planned, **result})
+        cards = cards_of(games)
+        index = {
+            "series": self.lineup.name,
+            "games": entries,
+            "cards": [{**vars(card), "winner": card.winner} for card in cards],
+            "finals": [
+                {"player": seat, "points": points, "margin": margin} for seat, points, margin in finals_table(cards)
+            ],
+        }
+        write_file(self._index_path(), dump_json(index))
+
+
+def _write_once(path: Path, content: JsonObject) -> None:
+    """If another shard on this machine has just written it, that one stands."""
+    try:
+        create_file(path, tomli_w.dumps(content).encode())
+    except FileExistsError:
+        return
