@@ -49,7 +49,7 @@ def run(root: Path, plan: Path, shard: str, budget: float | None, dry_run: bool,
     part = Shard(int(numbers[1]), int(numbers[2]))
     season = Season(root, load_plan(as_given(root, plan), root, need_keys=not dry_run), with_history=dry_run)
     if dry_run:
-        show_estimate(season, part, as_json)
+        show_estimate(season, part, budget, as_json)
         return
     report = run_with_progress(season, part, budget)
     if as_json:
@@ -90,6 +90,8 @@ def summary_of(season: Season, report: RunReport) -> JsonObject:
 def finish(season: Season, report: RunReport) -> None:
     for reason in report.stopped:
         click.echo(f"stopped: {one_line(reason)}", err=True)
+    if not season.rounds:
+        warn("there was nothing to play: no model has two efforts, or the goal was already met")
     state = (
         "The plan is complete."
         if report.complete
@@ -97,16 +99,20 @@ def finish(season: Season, report: RunReport) -> None:
         if report.stopped
         else ("This shard has done its part. Merge the shards' files, and run the plan again.")
     )
-    click.echo(f"Played {counted(report.played, 'game')}; ${report.dollars:.2f} spent in all. {state}", err=True)
+    click.echo(f"Played {counted(report.played, 'game')}; ${report.dollars:.2f} spent so far. {state}", err=True)
     sys.exit(1 if report.stopped else 0)
 
 
-def show_estimate(season: Season, shard: Shard, as_json: bool) -> None:
+def show_estimate(season: Season, shard: Shard, budget: float | None, as_json: bool) -> None:
     from bench.runner.advice import estimate
 
     for warning in season.lineup.warnings:
         warn(warning)
     figures = estimate(season, shard)
+    if budget is not None:
+        season.lineup.require_prices()
+        if (figures["dollars"] or 0) > budget / shard.of:
+            warn("the games are likely to cost more than the budget, so the run will stop before its end")
     if as_json:
         print_json(figures)
         return
@@ -152,9 +158,7 @@ def _print_results(season: Season) -> None:
     "--seat", "specs", multiple=True, metavar="PLAYER", help="A player, or a seat's name, to place. Repeatable."
 )
 @click.option("--league", "key", metavar="KEY", help="Default: every league that has rated games.")
-@click.option(
-    "--interval", type=click.FloatRange(10, 5000), default=200, show_default=True, help="The width to aim for."
-)
+@click.option("--interval", type=click.IntRange(10, 5000), default=200, show_default=True, help="The width to aim for.")
 @click.option("--pairs", type=click.IntRange(1, 1000), default=4, show_default=True, help="How many pairs of games.")
 @json_option
 @click.pass_obj

@@ -82,7 +82,7 @@ def arena(
         ) from None
     season = Season(root, line_up(plan, root, Path(), need_keys=not dry_run), with_history=dry_run)
     if dry_run:
-        show_estimate(season, Shard(), as_json)
+        show_estimate(season, Shard(), budget, as_json)
         return
     report = run_with_progress(season, Shard(), budget)
     records = [root / each.path for each in season.games() if each.played and each.state != "not as planned"]

@@ -1,5 +1,6 @@
 """What to play next on a ladder as it stands, and what a plan would cost."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,6 +34,8 @@ def newcomer(spec: str, league: League, ladder: Ladder) -> Seat:
             spec, game_named(league.game), ladder.root, Settings.load(ladder.root).with_stand_in_keys(PROVIDERS)
         ).seat
     except UsageError:
+        if re.match(r"[\w-]+:", spec) and " · " not in spec:  # It was meant as a spec.
+            raise
         return Seat(spec)
 
 

@@ -85,6 +85,11 @@ class Lineup:
     def seat(self, name: str) -> Seat:
         return self.players[name].seat
 
+    def require_prices(self) -> None:
+        if unpriced := [name for name, player in self.players.items() if not player.is_priced]:
+            fix = "give a model's under [prices] in ladder.toml; an agent program's calls cannot be capped"
+            raise PlanProblems(f"--budget needs a price for {', '.join(unpriced)}: {fix}")
+
     @property
     def conditions_hash(self) -> str:
         return hashlib.sha256(json.dumps(self.variants, sort_keys=True).encode()).hexdigest()[:16]
@@ -148,7 +153,7 @@ def line_up(plan: Plan, root: Path, folder: Path, text: str = "", need_keys: boo
                 problems.append(f"{place}: the seat {name!r} is there twice; remove one")
             players[name], specs[name] = player, spec
             names[key].append(name)
-    problems += _format_problems(plan, bool(opponents), players, text)
+    problems += _format_problems(plan, bool(opponents) or not league, players, text)
     if problems or league is None:
         raise PlanProblems("\n  ".join(problems))
     return Lineup(plan, plan.name, game, league, variants, specs, players, names["seats"], names["opponents"], warnings)
@@ -182,6 +187,7 @@ def _format_problems(plan: Plan, has_opponents: bool, players: Mapping[str, Play
             "format",
             "it sets its own number of games; remove `pairs` and `seeds`",
         ),
+        (plan.adaptive != Adaptive() and plan.format != "adaptive", "format", '[adaptive] needs format = "adaptive"'),
         (plan.seeds and plan.pairs > 1, "pairs", "give either `pairs` or `seeds`"),
         *((name not in providers, name, "no such provider; remove it from [limits]") for name in plan.limits),
     ]

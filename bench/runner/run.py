@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from bench.errors import LadderError
 from bench.files.atomic import FileLock, make_parent
@@ -12,7 +13,6 @@ from bench.games.protocol import Table
 from bench.players import Paused, player_from_spec
 from bench.records.rounds import PlannedGame
 from bench.runner.loop import GameReport, play_game, resume_game
-from bench.runner.plan import PlanProblems
 from bench.runner.purse import Purse, unaccounted
 from bench.runner.season import ENDED, Season, Shard
 
@@ -44,23 +44,35 @@ class RunReport:
 
 def run_plan(season: Season, shard: Shard, budget: float | None, tell: Callable[[Tick], None]) -> RunReport:
     lineup = season.lineup
-    if budget is not None and (unpriced := [name for name, player in lineup.players.items() if not player.is_priced]):
-        fix = "give a model's under [prices] in ladder.toml; an agent program's calls cannot be capped"
-        raise PlanProblems(f"--budget needs a price for {', '.join(unpriced)}: {fix}")
+    if budget is not None:
+        lineup.require_prices()
     ledgers = season.root / ".ladder" / "spend" / lineup.game.name / lineup.name
-    ledger = ledgers / f"{shard.number}-of-{shard.of}.json"
+    ledger = ledgers / shard.ledger_name
     make_parent(ledger)
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(ledger, wait=False))
         except BlockingIOError:
             raise LadderError(f"{lineup.name} is being run by another process; let that one finish") from None
-        recorded = sum(each.played.dollars for each in season.games() if each.played and shard.owns(each.fixture))
-        # Earlier runs may have been split another way, and each shard now bears its part of what they left unclear.
-        other_splits = [path for path in ledgers.glob("*.json") if not path.name.endswith(f"-of-{shard.of}.json")]
-        recorded += sum(map(unaccounted, other_splits)) / shard.of
-        purse = Purse(None if budget is None else budget / shard.of, recorded, ledger, lineup.plan.limits)
+        games, parts = season.games(), [Shard(number, shard.of) for number in range(1, shard.of + 1)]
+        spent = [_spent_by(part, games, ledgers) for part in parts]
+        own = spent[shard.number - 1]
+        cap = None if budget is None else own + _room_for(shard, spent, budget)
+        purse = Purse(cap, own - unaccounted(ledger), ledger, lineup.plan.limits)
         return _Run(season, shard, purse, tell).go()
+
+
+def _spent_by(shard: Shard, games: Sequence[PlannedGame], ledgers: Path) -> float:
+    """Earlier runs may have been split another way, and each shard bears its part of what those left unclear."""
+    recorded = sum(each.played.dollars for each in games if each.played and shard.owns(each.fixture))
+    other_splits = [path for path in ledgers.glob("*.json") if not path.name.endswith(f"-of-{shard.of}.json")]
+    return recorded + unaccounted(ledgers / shard.ledger_name) + sum(map(unaccounted, other_splits)) / shard.of
+
+
+def _room_for(shard: Shard, spent: Sequence[float], budget: float) -> float:
+    """What is left of its 1/N, less its part of whatever other shards' games have cost beyond theirs."""
+    rooms = [max(0, budget / shard.of - dollars) for dollars in spent]
+    return rooms[shard.number - 1] * max(0, budget - sum(spent)) / sum(rooms) if any(rooms) else 0
 
 
 class _Run:
@@ -86,7 +98,7 @@ class _Run:
         report.complete = all(each.state in ENDED for each in games) and not season.upcoming()
         report.stopped = [] if report.complete else report.stopped
         report.stopped += [
-            f"{each.path} is {each.state}; `ladder verify` on it says more"
+            f"{each.path} is {each.state}; see `ladder verify`, and restore the file before going on"
             for each in games
             if each.state not in (*ENDED, *_PLAYABLE)
         ]

@@ -28,6 +28,10 @@ class Shard:
     number: int = 1
     of: int = 1
 
+    @property
+    def ledger_name(self) -> str:
+        return f"{self.number}-of-{self.of}.json"
+
     def owns(self, fixture: Fixture) -> bool:
         return fixture.pair % self.of == self.number - 1
 

@@ -119,6 +119,25 @@ def test_a_run_never_spends_more_than_its_budget_and_goes_on_when_it_is_raised(t
     assert not (tmp_path / "matches/s3").exists()
 
 
+def test_the_budget_holds_when_the_number_of_shards_changes(tmp_path):
+    call = priced(tmp_path)
+    with serving(reversi_answer) as server:
+        for shard, budget in (("1/1", 0.7), ("3/3", 0.7), ("2/3", 0.7), ("1/1", 0.7)):
+            run_plan(
+                tmp_path,
+                "concurrency = 1\n" + MODELS,
+                "--budget",
+                budget,
+                "--shard",
+                shard,
+                env=local_environment(server),
+            )
+            assert 0 < call * len(server.requests) <= budget
+        before = len(server.requests)
+        run_plan(tmp_path, MODELS, "--budget", 1.2, "--shard", "3/3", env=local_environment(server))
+        assert 0 < call * (len(server.requests) - before) <= 1.2 / 3
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_calls_in_flight_are_limited_and_are_kept_or_counted_when_the_run_is_stopped(tmp_path, stop):
     call, release, plan = priced(tmp_path), threading.Event(), MODELS + "[limits]\nlocal = 2\n"
