@@ -98,7 +98,7 @@ def _posterior(design: _Design, spread: float, start: _Posterior) -> _Posterior:
     values, covariance = start.values, start.covariance
     for _ in range(100):
         slope, curvature = design.slope_and_curvature(values, design.flattening(covariance))
-        covariance = np.linalg.inv(curvature + np.diag(tightness))
+        covariance = np.asarray(np.linalg.inv(curvature + np.diag(tightness)), dtype=np.float64)
         step = covariance @ (slope - tightness * values)
         size = float(np.abs(step).max())
         values = values + step / max(1, size)  # Far from the answer, a whole step overshoots.
