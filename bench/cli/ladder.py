@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bench.cli.output import counted, json_option, one_line, print_json, warn
+from bench.cli.output import json_option, one_line, print_json, warn
 from bench.cli.reports import grading_progress, print_standings, print_verdicts, warn_of_failures
 from bench.errors import LadderError, UsageError
+from bench.files.text import counted
 
 if TYPE_CHECKING:
     from bench.config import Fit

@@ -42,10 +42,6 @@ def warn(message: str) -> None:
     click.echo(f"warning: {one_line(message)}", err=True)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def print_table(rows: Sequence[Sequence[object]], left: Sequence[int] = (0,)) -> None:
     """The first row is the heading. Columns are set right, except those in `left`."""
     cells = [[one_line(str(cell)) for cell in row] for row in rows]

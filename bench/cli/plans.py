@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bench.cli.output import counted, json_option, one_line, print_json, print_table, warn
+from bench.cli.output import json_option, one_line, print_json, print_table, warn
 from bench.errors import UsageError
+from bench.files.text import counted
 from bench.games import REGISTRY, game_named
 
 if TYPE_CHECKING:

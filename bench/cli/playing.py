@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from bench.cli.output import counted, one_line
+from bench.cli.output import one_line
 from bench.errors import UsageError
+from bench.files.text import counted
 from bench.games.protocol import Game, JsonObject, Table
 from bench.games.results import Seat, Usage
 from bench.games.spending import total_usage

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bench.cli.output import counted, one_line, print_table, warn
+from bench.cli.output import one_line, print_table, warn
+from bench.files.text import counted
 
 if TYPE_CHECKING:
     from bench.games.analysis import Estimate

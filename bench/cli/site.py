@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bench.cli.output import counted, json_option, print_json, warn
+from bench.cli.output import json_option, print_json, warn
 from bench.cli.reports import grading_progress
+from bench.files.text import counted
 
 if TYPE_CHECKING:
     from bench.standings import Ladder

@@ -55,5 +55,9 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
 
 
 def well_formed(text: str) -> str:
-    """The text with each lone surrogate replaced, so that it can be printed and saved."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    """Joins surrogate pairs that a stream split and replaces lone halves, so that it can be printed and saved."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

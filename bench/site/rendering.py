@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bench.files.paths import files_under
 from bench.files.shipped import shipped
+from bench.files.text import counted
 from bench.site import addresses
 
 CONTENT_TYPES = {
@@ -31,7 +32,7 @@ def environment() -> Environment:
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "sort_keys": True}
     jinja.filters.update(
-        counted=_counted,
+        counted=counted,
         day=_day,
         figure=_figure,
         amount=_amount,
@@ -50,10 +51,6 @@ def static_files() -> dict[str, Path]:
     top = shipped("templates")
     files = map(Path, files_under(top / "static", tuple(CONTENT_TYPES)))
     return {file.relative_to(top).as_posix(): file for file in files}
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _amount(value: float, unit: str = "rating") -> str:

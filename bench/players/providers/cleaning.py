@@ -6,17 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from bench.files.text import well_formed
 from bench.games.protocol import JsonObject
 from bench.players.providers.wire import Reply, ToolCall
 
 Redact = Callable[[str], str]
 _LARGEST_USAGE = 4000
 _DEEPEST = 32
-
-
-def well_formed(text: str) -> str:
-    """Joins surrogate pairs that a stream split, and replaces lone halves."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def one_line(text: str, redact: Redact, limit: int = 600) -> str:

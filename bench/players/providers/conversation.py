@@ -8,11 +8,12 @@ from contextlib import nullcontext
 from typing import Protocol, runtime_checkable
 
 from bench.config import Price
+from bench.files.text import well_formed
 from bench.games.protocol import JsonObject
 from bench.games.spending import ModelCall, Tokens
 from bench.players.base import Meter, Paused
 from bench.players.providers.catalog import PROVIDERS, find_target
-from bench.players.providers.cleaning import clean_reply, one_line, well_formed
+from bench.players.providers.cleaning import clean_reply, one_line
 from bench.players.providers.failures import Failure, explain_status
 from bench.players.providers.patience import LONGEST_WAIT, Patience
 from bench.players.providers.transport import Response, Transport

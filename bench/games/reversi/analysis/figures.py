@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from bench.files.text import counted
 from bench.games.analysis import Estimate, Figure
 from bench.games.reversi.analysis.grading import BLUNDER_DISCS, EXACT_EMPTIES, MoveGrade
 from bench.games.reversi.analysis.intervals import Tally, rate
@@ -40,7 +41,7 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
             f"Discs lost a move against the engine's best: exact from {EXACT_EMPTIES} empty squares, estimated before.",
             "discs",
             *_rates(phases, lambda phase: phase.discs, GREATEST_LOSS, LOSS_DISPERSION),
-            f"{_counted(moves, 'move')} with a choice",
+            f"{counted(moves, 'move')} with a choice",
         ),
         Figure(
             "blunderRate",
@@ -48,7 +49,7 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
             f"The share of moves that lose {BLUNDER_DISCS} discs or more.",
             "share",
             *_rates(phases, lambda phase: phase.blunders, 1, BLUNDER_DISPERSION),
-            f"{blunders:,} of {_counted(moves, 'move')} with a choice",
+            f"{blunders:,} of {counted(moves, 'move')} with a choice",
         ),
         Figure(
             "thrownEndgames",
@@ -57,7 +58,7 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
             "share",
             rate(endgames, 1, 1),
             {},
-            f"{thrown:,} of {_counted(won, 'won endgame')}",
+            f"{thrown:,} of {counted(won, 'won endgame')}",
         ),
     )
 
@@ -83,7 +84,3 @@ def _won_endgames(moves: Sequence[MoveGrade]) -> tuple[int, int]:
     """Whether a forced win was thrown away, and whether there was one. The opponent may still have handed it back."""
     winning = [move for move in moves if move.exact and move.value > 0 and move.choices > 1]
     return int(any(move.loss >= move.value for move in winning)), int(bool(winning))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
