@@ -78,6 +78,30 @@ class Incident:
 
 
 @dataclass(frozen=True)
+class Trial:
+    """One seat's try at a puzzle. Its game's league is the set and the mode, and it is never rated."""
+
+    puzzle: str
+    title: str
+    set_name: str
+    set_size: int
+    mode: str
+    """In words, such as "interactive" or "3 attempts"."""
+    solver: int
+    """The seat that tried; the other is the puzzle's fixed opponent."""
+    solved: bool | None
+    """None while there is no result, as after a provider's failure. That is never counted as unsolved."""
+    termination: str
+    difficulty: int | None = None
+    """From 1 to 10."""
+    attempts: int = 1
+    """Plans sent, or restarts and one. A solve came at the last."""
+    tool_calls: int = 0
+    caveat: str | None = None
+    """Why its run is not ranked, as a phrase."""
+
+
+@dataclass(frozen=True)
 class PlayedGame:
     league: League
     seats: tuple[Seat, Seat]
@@ -106,6 +130,8 @@ class PlayedGame:
     """What each seat played with, if that can be an advantage, as a deck can."""
     reproduced: bool = False
     """Both seats are bots, and running them again gave these moves."""
+    trial: Trial | None = None
+    """Present if this is a try at a puzzle."""
 
     def result(self) -> tuple[str, str, float]:
         """The seats' names and seat 0's score, as ratings take them. Only a finished game has one."""

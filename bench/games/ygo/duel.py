@@ -65,6 +65,16 @@ class Ending:
     reason: str = ""
 
 
+def scripted_core(build: CoreBuild, pool: Pool, script: bytes) -> Core:
+    core = build.new_duel(pool, CoreOptions((1, 1, 1, 1), opening_hand=0))
+    try:
+        core.load_script("position.lua", script)
+    except BaseException:
+        core.close()
+        raise
+    return core
+
+
 class Duel:
     def __init__(self, pool: Pool, make_core: Callable[[], Core], origin: bytes = b"", max_decisions: int = 0) -> None:
         """`origin` starts the chain of state hashes. An engine fault ends the duel, and is never raised."""
@@ -106,13 +116,7 @@ class Duel:
     @classmethod
     def from_script(cls, build: CoreBuild, pool: Pool, source: bytes | str) -> "Duel":
         """A position set up by Lua. The script must be trusted: it never comes from a record."""
-
-        def make_core() -> Core:
-            core = build.new_duel(pool, CoreOptions((1, 1, 1, 1), opening_hand=0))
-            core.load_script("position.lua", source.encode() if isinstance(source, str) else source)
-            return core
-
-        return cls(pool, make_core)
+        return cls(pool, partial(scripted_core, build, pool, source.encode() if isinstance(source, str) else source))
 
     def close(self) -> None:
         if self._core:
@@ -198,11 +202,14 @@ class Duel:
                 messages = self._respond(_PASS)
                 continue
             prompt = PARSERS[last[0]](Reader(last, 2), last[1], self.pool)
-            if (answer := prompt.sole_answer()) is None:
+            if (answer := self._answer_unasked(prompt)) is None:
                 self._ask(prompt, messages)
                 return
             messages = self._respond(prompt.encode(answer))
         raise EngineFault("the duel goes round and round with nothing to decide")
+
+    def _answer_unasked(self, prompt: Prompt) -> JsonObject | None:
+        return prompt.sole_answer()
 
     def _absorb(self, messages: list[bytes]) -> None:
         self._messages += messages

@@ -1,0 +1,1 @@
+"""Puzzles: set positions that one seat must win."""

@@ -1,0 +1,41 @@
+"""A puzzle on the core. One seat decides; the other always gives the answer that does least."""
+
+import hashlib
+from functools import partial
+
+from bench.games.protocol import JsonObject
+from bench.games.ygo.cards import Pool
+from bench.games.ygo.core.interface import CoreBuild
+from bench.games.ygo.decisions import Prompt
+from bench.games.ygo.duel import Duel, scripted_core
+from bench.games.ygo.puzzles.puzzle import Puzzle
+
+
+class PuzzleDuel(Duel):
+    def __init__(self, build: CoreBuild, pool: Pool, puzzle: Puzzle, solver: int = 0) -> None:
+        self.puzzle, self.solver = puzzle, solver
+        self.unasked: list[tuple[Prompt, JsonObject]] = []
+        """The solver's prompts that had one legal answer, since its last decision. Empty chain windows are not here."""
+        super().__init__(
+            pool, partial(scripted_core, build, pool, puzzle.script), hashlib.sha256(puzzle.script).digest()
+        )
+
+    @property
+    def solved(self) -> bool:
+        ending = self.ending
+        return ending is not None and (ending.termination, ending.winner) == ("game_over", self.solver)
+
+    def _answer_unasked(self, prompt: Prompt) -> JsonObject | None:
+        answer = prompt.sole_answer()
+        if prompt.seat != self.solver:
+            return prompt.passive() if answer is None else answer
+        if answer is not None:
+            self.unasked.append((prompt, answer))
+        return answer
+
+    def _accept(self, prompt: Prompt, arguments: JsonObject) -> None:
+        super()._accept(prompt, arguments)
+        self.unasked = []
+
+    def describe(self, seat: int) -> str:
+        return f"This is a puzzle. {self.puzzle.objective}\n\n{super().describe(seat)}"
