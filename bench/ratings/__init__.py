@@ -4,8 +4,10 @@ from bench.ratings.adaptive import Goal, Scheduler
 from bench.ratings.anchored import Anchored, anchored_ratings
 from bench.ratings.bradley_terry import classic_ratings
 from bench.ratings.sequential import Glicko, elo_ratings, glicko_ratings
+from bench.ratings.solves import Solve, SolveRate, rates_by_attempt, rates_by_difficulty
 from bench.ratings.table import Advantage, Rating, Table, rate, rate_table
 from bench.ratings.tally import Result
+from bench.ratings.wilson import wilson_interval
 
 __all__ = [
     "Advantage",
@@ -15,6 +17,8 @@ __all__ = [
     "Rating",
     "Result",
     "Scheduler",
+    "Solve",
+    "SolveRate",
     "Table",
     "anchored_ratings",
     "classic_ratings",
@@ -22,4 +26,7 @@ __all__ = [
     "glicko_ratings",
     "rate",
     "rate_table",
+    "rates_by_attempt",
+    "rates_by_difficulty",
+    "wilson_interval",
 ]

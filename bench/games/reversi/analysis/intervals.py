@@ -5,12 +5,12 @@ seat's games show is pooled with a usual scatter, which counts as `PRIOR_GAMES` 
 """
 
 from collections.abc import Sequence
-from math import fsum, sqrt
+from math import fsum
 
 from bench.games.analysis import Estimate
+from bench.ratings.wilson import Z_95, wilson_bounds
 
 PRIOR_GAMES = 8
-Z_95 = 1.96
 
 Tally = tuple[float, float]
 """One game's total, and how many things it was counted over."""
@@ -39,6 +39,5 @@ def rate(tallies: Sequence[Tally], most: float, usual_dispersion: float) -> Esti
         squares = fsum((total - share * count) ** 2 / count for total, count in games) / (share * (1 - share))
         dispersion = pooled_scatter(squares, len(games), usual_dispersion)
     pull = student_95(len(games)) ** 2 * dispersion / size
-    centre, margin = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
-    bounds = share, max(0.0, (centre - margin) / (1 + pull)), min(1.0, (centre + margin) / (1 + pull))
+    bounds = share, *wilson_bounds(share, pull)
     return Estimate(*(round(most * each, 4) for each in bounds))

@@ -1,0 +1,61 @@
+"""How often puzzles were solved: overall, by attempt and by difficulty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bench.ratings.wilson import wilson_interval
+
+
+@dataclass(frozen=True)
+class Solve:
+    """A try that has a result."""
+
+    solved: bool
+    attempts: int | None = None
+    """A solve came at the last. None is unknown."""
+    difficulty: int | None = None
+
+
+@dataclass(frozen=True)
+class SolveRate:
+    solved: int
+    tried: int
+
+    @classmethod
+    def of(cls, tries: Sequence[Solve]) -> "SolveRate":
+        return cls(sum(each.solved for each in tries), len(tries))
+
+    @property
+    def value(self) -> float | None:
+        return self.solved / self.tried if self.tried else None
+
+    @property
+    def low(self) -> float:
+        return wilson_interval(self.solved, self.tried)[0]
+
+    @property
+    def high(self) -> float:
+        return wilson_interval(self.solved, self.tried)[1]
+
+    def __str__(self) -> str:
+        return "–" if self.value is None else f"{self.value:.1%}"
+
+    @property
+    def interval(self) -> str:
+        return f"{self.low:.1%} to {self.high:.1%}" if self.tried else "–"
+
+
+def rates_by_attempt(tries: Sequence[Solve]) -> dict[int, SolveRate]:
+    """Solved by that attempt or sooner: for the first, and each at which a try ended. Empty if a solve's is unknown."""
+    solves = [each.attempts for each in tries if each.solved]
+    ends = {max(1, each.attempts) for each in tries if each.attempts is not None}
+    if None in solves or not ends:
+        return {}
+    return {end: SolveRate(sum((at or 1) <= end for at in solves), len(tries)) for end in sorted(ends | {1})}
+
+
+def rates_by_difficulty(tries: Sequence[Solve]) -> dict[int | None, SolveRate]:
+    """From the easiest, with ungraded puzzles last, under None. Empty if none is graded."""
+    grades = sorted({each.difficulty for each in tries if each.difficulty is not None})
+    groups = {grade: [each for each in tries if each.difficulty == grade] for grade in (*grades, None)}
+    return {grade: SolveRate.of(group) for grade, group in groups.items() if group and grades}
