@@ -75,6 +75,12 @@ class Choice(Prompt):
             return self.options[0].arguments  # Cancelling or undoing could bring the same question back for ever.
         return self.options[-1].arguments
 
+    def from_core_order(self, arguments: JsonObject) -> JsonObject:
+        if self.kind != Msg.SELECT_UNSELECT_CARD:
+            return arguments
+        listed = {int.from_bytes(each.response[4:], "little"): each.arguments for each in self.options if each.spot}
+        return listed.get(arguments["index"], arguments)
+
     def withdraws(self, arguments: JsonObject) -> bool:
         return self.kind == Msg.SELECT_UNSELECT_CARD and self.option_for(arguments).words in ("Cancel", "Unselect")
 

@@ -53,6 +53,10 @@ class Prompt(ABC):
     def from_words(self, words: Sequence[str]) -> JsonObject:
         """The arguments that a person means by these values. May raise `ValueError` or `IndexError`."""
 
+    def from_core_order(self, arguments: JsonObject) -> JsonObject:
+        """The answer that is meant by indices into the core's own list, which `listing_order` rearranges."""
+        return arguments
+
     def withdraws(self, arguments: JsonObject) -> bool:
         """Whether this legal answer takes an earlier choice back."""
         return bool(arguments.get("cancel"))

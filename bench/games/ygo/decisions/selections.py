@@ -92,6 +92,10 @@ class Selection(Prompt):
         require(tally is not None and self._is_enough(tally), f"{indices} is not a legal selection. {self._rule(None)}")
         return pack(f"<iI{len(indices)}I", 0, len(indices), *(self._core_index[index] for index in indices))
 
+    def from_core_order(self, arguments: JsonObject) -> JsonObject:
+        listed = {core: index for index, core in enumerate(self._core_index)}
+        return arguments | {"indices": [listed.get(core, core) for core in arguments["indices"]]}
+
     def best(self, order: Sequence[int], many: bool) -> JsonObject:
         """The legal selection that favours the cards early in `order`, with as many or as few as it can."""
         # To take few, refuse the least wanted cards first.

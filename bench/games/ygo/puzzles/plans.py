@@ -1,0 +1,203 @@
+"""Playing a whole plan, written in advance, on a fresh engine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bench.errors import IllegalAction, MalformedAction, RejectedAction
+from bench.games.protocol import Action, JsonObject
+from bench.games.ygo.decisions import PARSERS, TOOLS, Prompt, checked_arguments
+from bench.games.ygo.duel import Ending
+from bench.games.ygo.events import is_open
+from bench.games.ygo.puzzles.plan_naming import by_index, names_cards
+from bench.games.ygo.puzzles.plan_reading import read_plan
+from bench.games.ygo.puzzles.play import PuzzleDuel
+from bench.games.ygo.wire import Msg, Reader, Spot
+
+__all__ = ["PLAN_RULES", "PlanResult", "read_plan", "run_plan"]
+
+PLAN_RULES = """\
+Give your whole plan as one JSON list between <solution> and </solution>. If you give several, the last counts; \
+a reply with no list gives up. Each step answers one of your own decisions, in order:
+<solution>[
+{"tool": "select_idlecmd", "args": {"command": "summon", "card": "A Card's Name"}},
+{"tool": "select_idlecmd", "args": {"command": "to_battle_phase"}},
+{"tool": "select_battlecmd", "args": {"command": "attack", "index": 0}},
+{"tool": "select_card", "args": {"cards": ["Another Card's Name"]}}
+]</solution>
+- In place of "index" you may give "card", and in place of "indices", "cards": exact names or passcodes. A name means \
+the first such card on offer; give "index" as well as "card" to pick another copy or effect. A card that is hidden \
+from you can be picked only by index.
+- Indices count from 0. Cards in your own Deck are listed in order of passcode.
+- You may leave out select_place: the first free zone is taken.
+- You may leave out a decision that has only one legal answer, or list it.
+- A chance to chain is declined unless your next step is select_chain, and also if that step names a card that is not \
+on offer yet. The same holds after your last step. A select_chain with "index": null declines one chance, and is \
+ignored where there is none.
+- Every other decision needs its step. The plan stops at the first step that does not fit the decision that is due."""
+
+
+@dataclass(frozen=True)
+class PlanResult:
+    solved: bool
+    step: int | None
+    """The step that failed, from 1. None if the plan won, ran out, or lost at its end."""
+    error: str | None
+    played: tuple[Action, ...]
+    """The decisions really submitted: one by one on a fresh duel, they give the same end."""
+    pending: str
+    """What the solver saw where the plan failed; empty if the duel was over."""
+    state_hash: str
+    ending: Ending | None
+    turn: int
+    lp: tuple[int, int]
+
+
+class _Reading(NamedTuple):
+    lists_forced: bool
+    """A step that fits a prompt with one legal answer is meant for that prompt."""
+    as_the_core_asks: bool
+    """As in yugi-bench: null chains also answer empty windows, and the Deck is in the core's order."""
+
+
+def run_plan(start: Callable[[], PuzzleDuel], plan: Sequence[Action]) -> PlanResult:
+    """The first reading of the plan that wins, or else the one that got furthest. Verification relies on the order."""
+    runs = [_Run(start, plan, _Reading(lists_forced=False, as_the_core_asks=False))]
+    if not runs[-1].result.solved and runs[-1].met_forced_step:
+        runs.append(_Run(start, plan, _Reading(lists_forced=True, as_the_core_asks=False)))
+    if not runs[-1].result.solved and runs[-1].met_core_habit:
+        runs.append(_Run(start, plan, _Reading(lists_forced=True, as_the_core_asks=True)))
+    return max((run.result for run in runs), key=lambda result: (result.solved, result.step or len(plan) + 1))
+
+
+class _Run:
+    def __init__(self, start: Callable[[], PuzzleDuel], plan: Sequence[Action], reading: _Reading) -> None:
+        self.met_forced_step = self.met_core_habit = False
+        """Whether the other value of each part of the reading would have made a difference."""
+        self._reading = reading
+        self._played: list[Action] = []
+        self._duel = start()
+        with self._duel:
+            self._passed = _passed_over(self._duel, 0)
+            self.result = self._play(plan)
+
+    def _play(self, plan: Sequence[Action]) -> PlanResult:
+        duel = self._duel
+        for number, step in enumerate(plan, start=1):
+            where = f"step {number} ({step.tool[:40]})"
+            try:
+                self._take(step)
+            except RejectedAction as error:
+                return self._result(number, f"{where}: {error}")
+            if duel.ending and not duel.solved and not all(map(_is_null_chain, plan[number:])):
+                return self._result(number, f"{where}: {_end_in_words(duel.ending)}")
+        while duel.prompt and self._answer_for_the_plan(duel.prompt):
+            pass
+        if duel.prompt:
+            return self._result(None, f"the plan ran out with the puzzle not won; {duel.prompt.tool} is due")
+        assert duel.ending
+        return self._result(None, None if duel.solved else _end_in_words(duel.ending))
+
+    def _result(self, step: int | None, error: str | None) -> PlanResult:
+        duel = self._duel
+        pending = duel.describe(duel.solver) if duel.prompt else ""
+        end = duel.state_hash, duel.ending, duel.turn, duel.life_points()
+        return PlanResult(duel.solved, step, error, tuple(self._played), pending, *end)
+
+    def _take(self, step: Action) -> None:
+        if self._duel.ending:
+            return
+        if step.tool not in TOOLS:
+            raise MalformedAction("no such tool answers a decision")
+        if _is_null_chain(step):
+            self._decline()
+            return
+        while (prompt := self._duel.prompt) and not self._skips_as_forced(step):
+            if _same_tool(step.tool, prompt.tool):
+                try:
+                    arguments = self._arguments(step, prompt, self._code_in_sight)
+                except IllegalAction:
+                    if not _is_optional_chain(prompt):
+                        raise
+                else:
+                    self._submit(prompt, arguments)
+                    return
+            if not self._answer_for_the_plan(prompt):
+                raise IllegalAction(f"the decision that is due takes {prompt.tool}")
+
+    def _decline(self) -> None:
+        prompt = self._duel.prompt
+        assert prompt
+        self.met_core_habit |= bool(self._passed) and _is_optional_chain(prompt)
+        if self._passed and self._reading.as_the_core_asks:
+            if self._passed[0] is None:
+                del self._passed[0]
+        elif _is_optional_chain(prompt):
+            self._submit(prompt, {"index": None})
+
+    def _skips_as_forced(self, step: Action) -> bool:
+        for at, prompt in enumerate(self._passed):
+            if prompt and _same_tool(step.tool, prompt.tool):
+                try:
+                    prompt.encode(self._arguments(step, prompt, self._code_if_open))
+                except RejectedAction:
+                    continue
+                self.met_forced_step = True
+                if self._reading.lists_forced:
+                    del self._passed[: at + 1]
+                return self._reading.lists_forced
+        return False
+
+    def _arguments(self, step: Action, prompt: Prompt, code_of: Callable[[Spot], int]) -> JsonObject:
+        arguments = checked_arguments(prompt.tool, by_index(prompt, step.arguments, self._duel.pool, code_of))
+        if names_cards(step.arguments):
+            return arguments
+        relisted = prompt.from_core_order(arguments)
+        self.met_core_habit |= relisted != arguments
+        return relisted if self._reading.as_the_core_asks else arguments
+
+    def _code_in_sight(self, spot: Spot) -> int:
+        return self._duel.sight(self._duel.solver).code_of(spot)
+
+    def _code_if_open(self, spot: Spot) -> int:
+        """For a prompt that is past, when the table may have changed."""
+        return spot.code if spot.seat == self._duel.solver or is_open(spot) else 0
+
+    def _answer_for_the_plan(self, prompt: Prompt) -> bool:
+        """Answer a decision that plans may leave out, if this is one."""
+        optional = _is_optional_chain(prompt) or prompt.tool == "select_place"
+        if optional:
+            self._submit(prompt, prompt.passive())
+        return optional
+
+    def _submit(self, prompt: Prompt, arguments: JsonObject) -> None:
+        since = self._duel.message_count
+        self._duel.submit(Action(prompt.tool, arguments))
+        self._played.append(Action(prompt.tool, self._duel.last_arguments))
+        self._passed = _passed_over(self._duel, since)
+
+
+def _passed_over(duel: PuzzleDuel, since: int) -> list[Prompt | None]:
+    """What the core has put to the solver and the duel answered itself. None is an empty chain window."""
+    asked = [message for message in duel._messages[since:] if message[0] in PARSERS and message[1] == duel.solver]
+    prompts = (PARSERS[message[0]](Reader(message, 2), duel.solver, duel.pool) for message in asked[:-1])
+    return [None if _is_optional_chain(prompt) else prompt for prompt in prompts]
+
+
+def _same_tool(first: str, second: str) -> bool:
+    return first.removesuffix("_codes") == second.removesuffix("_codes")
+
+
+def _is_null_chain(step: Action) -> bool:
+    given = step.arguments
+    declines = given["index"] in (None, "null") if "index" in given else not given
+    return step.tool == "select_chain" and declines and not names_cards(given)
+
+
+def _is_optional_chain(prompt: Prompt) -> bool:
+    return prompt.kind == Msg.SELECT_CHAIN and prompt.passive()["index"] is None
+
+
+def _end_in_words(ending: Ending) -> str:
+    verdict = "the duel stopped with no winner" if ending.winner is None else "the puzzle was lost"
+    return f"{verdict} ({ending.reason})"
