@@ -21,8 +21,8 @@ ANY_TURN = "Win the duel. You may take more than one turn."
 
 _DROPPED = {ID_PREFIX + short for short in ("50e87709", "76bc467a", "a29d83ef", "e795cef3", "f57ee82a", "fffedec8")}
 """By yugi-bench."""
-_RESTORED: set[str] = set()
-"""Those of them for which a winning line is known on the pinned core and cards."""
+_NO_KNOWN_WIN = ID_PREFIX + "a29d83ef"
+"""The other five have been won on the pinned core and cards."""
 _YUGI_BENCH_IDS = "4d1da8949bc0eb974794d61a2796705d1b3093c5b989a19197e8d69b34fe6cbd"
 _BEGIN = b"aux.BeginPuzzle()"
 _COMMENT_OR_STRING = re.compile(
@@ -32,7 +32,7 @@ _COMMENT_OR_STRING = re.compile(
 )
 _COMPLEXITY = re.compile(r"(?:Complexity|Difficulty):\s*(\d+)(?:\.\d+)?\+?\s*/\s*10", re.IGNORECASE)
 _SOLUTION_HEADING = re.compile(r"^\W*(?:puzzle )?solutions?\b:?", re.IGNORECASE | re.MULTILINE)
-_LOSS_AT_TURN_END = re.compile(r"(?:EVENT_TURN_END|PHASE_END).{0,200}?Duel\.Win\(1\b", re.DOTALL)
+_LOSS_AT_TURN_END = re.compile(r"(?:EVENT_TURN_END|PHASE_END).{0,200}?(?:Duel\.Win\(1\b|\.PuzzleOp\b)", re.DOTALL)
 
 
 @cache
@@ -46,7 +46,7 @@ def read_set(name: str, folder: Path) -> PuzzleSet:
     found = _puzzles_in(folder)
     theirs = found.keys() - _DROPPED
     if name == "official":
-        chosen = [found[each] for each in sorted(found) if each != EDITOR and (each in theirs or each in _RESTORED)]
+        chosen = [found[each] for each in sorted(found.keys() - {EDITOR, _NO_KNOWN_WIN})]
     elif identity_of(theirs) == _YUGI_BENCH_IDS:
         chosen = [_cut(found[each]) for each in sorted(theirs)]
     else:
@@ -91,6 +91,8 @@ def read_puzzle(path: str, source: bytes) -> Puzzle:
 
 def _cut(puzzle: Puzzle) -> Puzzle:
     """At the first mention of the call, even in a comment, as yugi-bench does."""
+    if puzzle.id == EDITOR:  # Its mention is inside a string, so the cut would only leave a Lua error.
+        return puzzle
     before, begin, _ = puzzle.script.partition(_BEGIN)
     script = before + begin + b"\n"
     return replace(puzzle, script=script, objective=_objective(script))

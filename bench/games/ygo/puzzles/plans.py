@@ -34,7 +34,8 @@ from you can be picked only by index.
 - A chance to chain is declined unless your next step is select_chain, and also if that step names a card that is not \
 on offer yet. The same holds after your last step. A select_chain with "index": null declines one chance, and is \
 ignored where there is none.
-- Every other decision needs its step. The plan stops at the first step that does not fit the decision that is due."""
+- Every other decision needs its step: an attack's target even if there is only one, and most Summon materials one at \
+a time by select_unselect_card. The plan stops at the first step that does not fit the decision that is due."""
 
 
 @dataclass(frozen=True)
