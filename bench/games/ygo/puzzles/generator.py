@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 
 from bench.errors import LadderError
@@ -10,6 +10,8 @@ from bench.games.chance import Dice
 from bench.games.protocol import Action
 from bench.games.ygo.bots import greedy_bot, random_bot
 from bench.games.ygo.core import CoreBuild, current_build
+from bench.games.ygo.decisions import Prompt
+from bench.games.ygo.decisions.choices import Choice
 from bench.games.ygo.duel import Duel
 from bench.games.ygo.puzzles.generated import Entry, Step
 from bench.games.ygo.puzzles.harvest import DECKS, harvest
@@ -17,6 +19,7 @@ from bench.games.ygo.puzzles.play import PuzzleDuel
 from bench.games.ygo.puzzles.position import Position
 from bench.games.ygo.puzzles.puzzle import Puzzle
 from bench.games.ygo.puzzles.search import Line, Search, with_life_points
+from bench.games.ygo.sight import Sight
 from bench.games.ygo.starter import starter_pool
 
 GREEDY_TRIES = 5
@@ -24,7 +27,7 @@ RANDOM_TRIES = 200
 MOST_RANDOM_WINS = 4
 _LEAST_DAMAGE = 1000
 _SHORTEST_LINE = 6
-_LENGTH_GRADES = (9, 12, 15, 18, 22, 26, 31)
+_LENGTH_GRADES = (10, 13, 16, 19, 23, 27, 32)
 _DUELS_FOR_A_PUZZLE = 30
 
 Spread = Callable[[Callable[[int], Entry | None], Sequence[int]], AbstractContextManager[Iterator[Entry | None]]]
@@ -54,10 +57,11 @@ def puzzle_from_duel(seed: int, number: int) -> Entry | None:
     positions = harvest(build, DECKS[number % len(DECKS)], dice)
     if not positions:
         return None
-    line = Search(build, positions[0]).best_line(dice)
+    position = dice.pick(positions)
+    line = Search(build, position).best_line(dice)
     if line.damage < _LEAST_DAMAGE or len(line.actions) < _SHORTEST_LINE:
         return None
-    position = with_life_points(positions[0], line.damage)
+    position = with_life_points(position, line.damage)
     puzzle = position.puzzle()
     if any(bot_wins(build, puzzle, greedy_bot, each) for each in range(GREEDY_TRIES)):
         return None
@@ -82,7 +86,7 @@ def grade(line_length: int, random_wins: int) -> int:
 
 
 def bot_wins(build: CoreBuild, puzzle: Puzzle, bot: Callable[[Duel, int], Action], seed: int) -> bool:
-    with PuzzleDuel(build, starter_pool(), puzzle) as duel:
+    with closing(PuzzleDuel(build, starter_pool(), puzzle)) as duel:
         # No starter card deals damage to the opponent outside battle.
         while duel.prompt and duel.phase not in ("main2", "end"):
             duel.submit(bot(duel, seed))
@@ -103,14 +107,20 @@ def _wins_whatever_is_drawn(build: CoreBuild, position: Position, line: Line) ->
 def _winning_steps(build: CoreBuild, puzzle: Puzzle, actions: Sequence[Action]) -> list[Step]:
     """Empty unless the actions win on a fresh duel, the last of them dealing the blow."""
     steps = []
-    with PuzzleDuel(build, starter_pool(), puzzle) as duel:
+    with closing(PuzzleDuel(build, starter_pool(), puzzle)) as duel:
         for action in actions:
             if not duel.prompt:
                 return []
-            sight = duel.sight(duel.solver)
-            words = duel.prompt.in_words(action.arguments, sight)
-            if "command" not in action.arguments:
-                words = f"{duel.prompt.headline(sight)} > {words}"
+            words = _in_words(duel.prompt, action, duel.sight(duel.solver))
             steps.append(Step(tool=action.tool, arguments=action.arguments, words=words))
             duel.submit(action)
         return steps if duel.solved else []
+
+
+def _in_words(prompt: Prompt, action: Action, sight: Sight) -> str:
+    answer = prompt.in_words(action.arguments, sight)
+    if "command" in action.arguments:
+        return answer
+    if isinstance(prompt, Choice) and prompt.about and prompt.about.spot:
+        return f"{prompt.about._replace(effect=None).label(sight)}: {answer}"
+    return f"{prompt.headline(sight)}: {answer.removeprefix('Select ')}"

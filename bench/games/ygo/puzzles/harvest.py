@@ -17,6 +17,7 @@ from bench.games.ygo.wire import Msg
 
 DECKS = ("carnival", "foundry", "marsh")
 _LAST_TURN = 14
+_FEWEST_CARDS = 3
 _DECK_KEPT = 8
 """Few enough to list in the objective."""
 
@@ -27,7 +28,7 @@ def _deck(name: str) -> Deck:
 
 
 def harvest(build: CoreBuild, deck: str, dice: Dice) -> list[Position]:
-    """The start of each turn of `deck` in which it faces a monster. Those with the most to think about come first."""
+    """The start of each turn of `deck` in which it faces a monster, and has several cards to play."""
     seat, seed, rival = dice.below(2), dice.below(2**32), _deck(dice.pick(DECKS))
     decks = [rival, _deck(deck)] if seat else [_deck(deck), rival]
     with Duel.between(build, starter_pool(), decks, seed) as duel:
@@ -36,7 +37,7 @@ def harvest(build: CoreBuild, deck: str, dice: Dice) -> list[Position]:
             for own, other in _turn_starts(duel, seat, seed, dice)
             if other.cards(c.MONSTER_ZONE) and own.life_points
         ]
-    return sorted(positions, key=_richness, reverse=True)
+    return [position for position in positions if _playable_cards(position.solver) >= _FEWEST_CARDS]
 
 
 def _turn_starts(duel: Duel, seat: int, seed: int, dice: Dice) -> Iterator[tuple[SideState, SideState]]:
@@ -50,10 +51,9 @@ def _turn_starts(duel: Duel, seat: int, seed: int, dice: Dice) -> Iterator[tuple
         duel.submit((passive_bot if resting and prompt.seat == seat else greedy_bot)(duel, seed))
 
 
-def _richness(position: Position) -> int:
-    cards = filter(None, map(starter_pool().card, position.solver.hand))
-    playable = len({card.code for card in cards if not card.type & c.TRAP})
-    return 2 * min(playable, 5) + 2 * min(len(position.solver.monsters), 3) + min(len(position.opponent.monsters), 3)
+def _playable_cards(side: Side) -> int:
+    hand = filter(None, map(starter_pool().card, set(side.hand)))
+    return len(side.monsters) + sum(not card.type & c.TRAP for card in hand)
 
 
 def _solver(side: SideState, deck: Deck, dice: Dice) -> Side:

@@ -1,10 +1,11 @@
 """Search one turn for the line that deals the most damage, with no luck and no card that was drawn on the way.
 
-The method is Nested Rollout Policy Adaptation (Rosin, 2011): random lines, drawn ever closer to the best so far.
+After Rosin's rollout policy adaptation (2011), it plays random lines that are drawn ever closer to the best so far.
 Its budget is a number of lines and its weights are integers, so every machine finds the same one.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 from bench.games.chance import Dice
@@ -17,7 +18,7 @@ from bench.games.ygo.puzzles.position import MOST_LIFE_POINTS, Position
 from bench.games.ygo.starter import starter_pool
 from bench.games.ygo.wire import Msg, Reader
 
-_ROUNDS, _LINES_IN_A_ROUND = 4, 30
+_FRESH_ROUNDS, _LINES_IN_A_ROUND = 3, 25
 _LONGEST_LINE = 70
 _WEIGHT = 1000
 _LUCK = (Msg.TOSS_COIN, Msg.TOSS_DICE, Msg.ROCK_PAPER_SCISSORS)
@@ -36,8 +37,8 @@ class Line:
     """What there was to choose from, at each move."""
 
     @property
-    def merit(self) -> tuple[int, int]:
-        return self.damage, -len(self.moves)
+    def merit(self) -> tuple[int, int, int]:
+        return self.damage, -len(self.moves), sum(move.words in _REFUSALS for move in self.moves)
 
 
 class _Watched(PuzzleDuel):
@@ -69,10 +70,8 @@ class Search:
         self._zones_matter = any(card and card.type & c.LINK for card in map(starter_pool().card, codes))
 
     def best_line(self, dice: Dice) -> Line:
-        best = max((self._round(dice) for _ in range(_ROUNDS)), key=lambda line: line.merit)
-        while shorter := next((line for line in self._cuts(best) if line.merit > best.merit), None):
-            best = shorter
-        return best
+        best = max((self._round(dice, Line()) for _ in range(_FRESH_ROUNDS)), key=lambda line: line.merit)
+        return self._trimmed(self._round(dice, self._trimmed(best)))
 
     def follow(self, moves: Sequence[Move], use_draws: bool = False) -> Line:
         """As far as they go. It turns down any effect that they do not mention."""
@@ -85,7 +84,7 @@ class Search:
 
         return self._play(choose, use_draws)
 
-    def _round(self, dice: Dice) -> Line:
+    def _round(self, dice: Dice, best: Line) -> Line:
         weights: dict[Move, int] = {}
 
         def weight(move: Move) -> int:
@@ -96,7 +95,6 @@ class Search:
             ticket = dice.below(sum(map(weight, offered)))
             return next(move for move in offered if (ticket := ticket - weight(move)) < 0)
 
-        best = Line()
         for _ in range(_LINES_IN_A_ROUND):
             best = max(self._play(choose), best, key=lambda line: line.merit)
             for chosen, offered in zip(best.moves, best.offers, strict=True):
@@ -104,6 +102,11 @@ class Search:
                 for move in offered:
                     gain = total * (move == chosen) - weight(move)
                     weights[move] = max(10, weight(move) + weight(move) * gain // (2 * total))
+        return best
+
+    def _trimmed(self, best: Line) -> Line:
+        while shorter := next((line for line in self._cuts(best) if line.merit > best.merit), None):
+            best = shorter
         return best
 
     def _cuts(self, line: Line) -> Iterator[Line]:
@@ -120,7 +123,7 @@ class Search:
         moves: list[Move] = []
         actions: list[Action] = []
         offers: list[tuple[Move, ...]] = []
-        with _Watched(self._build, starter_pool(), self._puzzle) as duel:
+        with closing(_Watched(self._build, starter_pool(), self._puzzle)) as duel:
             while duel.prompt and len(actions) < _LONGEST_LINE:
                 offered = moves_at(duel.prompt, () if use_draws else duel.drawn, self._zones_matter)
                 if not offered or (move := choose(offered)) is None:
