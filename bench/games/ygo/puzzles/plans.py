@@ -1,5 +1,6 @@
 """Playing a whole plan, written in advance, on a fresh engine."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -84,13 +85,19 @@ class _Run:
 
     def _play(self, plan: Sequence[Action]) -> PlanResult:
         duel = self._duel
+        moves = deque(step for step in plan if not _is_null_chain(step))
         for number, step in enumerate(plan, start=1):
+            if duel.ending:
+                break
             where = f"step {number} ({step.tool[:40]})"
             try:
-                self._take(step)
+                if _is_null_chain(step):
+                    self._decline(moves[0].tool if moves else "")
+                else:
+                    self._take(moves.popleft())
             except RejectedAction as error:
                 return self._result(number, f"{where}: {error}")
-            if duel.ending and not duel.solved and not all(map(_is_null_chain, plan[number:])):
+            if duel.ending and not duel.solved and moves:
                 return self._result(number, f"{where}: {_end_in_words(duel.ending)}")
         while duel.prompt and self._answer_for_the_plan(duel.prompt):
             pass
@@ -106,13 +113,8 @@ class _Run:
         return PlanResult(duel.solved, step, error, tuple(self._played), pending, *end)
 
     def _take(self, step: Action) -> None:
-        if self._duel.ending:
-            return
         if step.tool not in TOOLS:
             raise MalformedAction("no such tool answers a decision")
-        if _is_null_chain(step):
-            self._decline()
-            return
         while (prompt := self._duel.prompt) and not self._skips_as_forced(step):
             if _same_tool(step.tool, prompt.tool):
                 try:
@@ -126,9 +128,13 @@ class _Run:
             if not self._answer_for_the_plan(prompt):
                 raise IllegalAction(f"the decision that is due takes {prompt.tool}")
 
-    def _decline(self) -> None:
-        prompt = self._duel.prompt
-        assert prompt
+    def _decline(self, next_tool: str) -> None:
+        while (prompt := self._duel.prompt) and prompt.tool == "select_place":
+            if any(each and _same_tool(each.tool, next_tool) for each in (*self._passed, prompt)):
+                break  # The plan may yet give this zone, and then the null chain is a stray one.
+            self._answer_for_the_plan(prompt)
+        if not prompt:
+            return
         self.met_core_habit |= bool(self._passed) and _is_optional_chain(prompt)
         if self._passed and self._reading.as_the_core_asks:
             if self._passed[0] is None:

@@ -108,6 +108,7 @@ def test_null_chains_may_answer_the_empty_windows_as_in_yugi_bench():
     place = step("place", places=[{"player": 0, "location": MONSTERS, "sequence": 3}])
     assert run_plan(start, [SUMMON, place, PASS, chain]).solved
     assert run_plan(start, [SUMMON, place, PASS, PASS, chain]).step == 5
+    assert run_plan(start, [SUMMON, PASS, PASS, chain]).step == 4
 
 
 def test_chains_are_declined_after_the_last_step_and_a_short_plan_runs_out():
