@@ -12,6 +12,7 @@ from bench.games import game_named
 from bench.games.analysis import Estimate, Figure, SeatAnalysis
 from bench.games.protocol import Column, Grader, Grades, JsonObject
 from bench.games.results import League, PlayedGame, Seat
+from bench.puzzle_boards import PuzzleBoard, boards_of
 from bench.ratings import Advantage, Anchored, Rating, anchored_ratings, rate_table
 from bench.records import Verdict, verify_ladder
 from bench.records.rounds import Series, planned_series
@@ -143,6 +144,11 @@ class Ladder:
         everyone = (fit or self.config.headline) == "all"
         return [verdict for verdict in self.verdicts if verdict.rated and (everyone or verdict.trusted)]
 
+    def puzzle_boards(self, fit: Fit | None = None) -> list[PuzzleBoard]:
+        """One for each set and mode that has a try; by default, the headline fit."""
+        everyone = (fit or self.config.headline) == "all"
+        return boards_of(verdict for verdict in self.verdicts if everyone or verdict.trusted)
+
     def series(self) -> list[Series]:
         """Those that a plan made."""
         return planned_series(self.root, self.verdicts)
@@ -207,6 +213,7 @@ class Ladder:
         return {
             "trust": fit or self.config.headline,
             "leagues": [table.as_json() for table in tables or self.tables(fit)],
+            "puzzles": [board.as_json() for board in self.puzzle_boards(fit)],
             "series": [series.as_json() for series in self.series()],
             "failed": [verdict.path for verdict in self.verdicts if not verdict.ok],
         }

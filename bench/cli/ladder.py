@@ -111,7 +111,7 @@ def verify(root: Path, paths: tuple[Path, ...], as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def standings(root: Path, trust: Fit | None, grade: bool | None, as_json: bool) -> None:
-    """Rate each league from its verified records."""
+    """Rate each league, and rank the puzzle runs, from the verified records."""
     from bench.standings import Ladder
 
     ladder = Ladder.load(_existing(root))
@@ -127,7 +127,7 @@ def standings(root: Path, trust: Fit | None, grade: bool | None, as_json: bool) 
     if as_json:
         print_json(ladder.standings_json(trust))
     else:
-        print_standings(ladder.tables(trust))
+        print_standings(ladder.tables(trust), ladder.puzzle_boards(trust))
 
 
 @click.command()

@@ -13,6 +13,7 @@ from bench.files.text import counted
 
 if TYPE_CHECKING:
     from bench.games.analysis import Estimate
+    from bench.puzzle_boards import PuzzleBoard, PuzzleRun
     from bench.ratings import Anchored
     from bench.records import Verdict
     from bench.standings import LeagueTable, Row
@@ -43,9 +44,12 @@ def print_verdicts(verdicts: Sequence[Verdict]) -> None:
         for finding in verdict.warnings:
             warn(f"{verdict.path}: {finding}")
     passed, rated = sum(verdict.ok for verdict in verdicts), sum(verdict.rated for verdict in verdicts)
-    unfinished = sum(verdict.played is not None and verdict.played.outcome is None for verdict in verdicts)
-    kinds = f"{rated:,} ranked, {passed - rated - unfinished:,} unranked"
+    games = [verdict.played for verdict in verdicts if verdict.played and not verdict.played.trial]
+    tries = sum(bool(verdict.played and verdict.played.trial) for verdict in verdicts)
+    unfinished = sum(played.outcome is None for played in games)
+    kinds = f"{rated:,} ranked, {passed - rated - unfinished - tries:,} unranked"
     kinds += f", {unfinished:,} unfinished" if unfinished else ""
+    kinds += f", {tries:,} at puzzles" if tries else ""
     click.echo(f"{counted(passed, 'record')} passed ({kinds}), {len(verdicts) - passed:,} failed")
 
 
@@ -55,8 +59,8 @@ def warn_of_failures(verdicts: Sequence[Verdict]) -> None:
         warn(f"left out {counted(len(failed), 'failing file')} ({names}); `ladder verify` says why")
 
 
-def print_standings(tables: Sequence[LeagueTable]) -> None:
-    if not tables:
+def print_standings(tables: Sequence[LeagueTable], boards: Sequence[PuzzleBoard] = ()) -> None:
+    if not tables and not boards:
         click.echo("No rated games yet. Play one with `ladder reversi match`, or bring some with `ladder import`.")
     for table in tables:
         groups = table.groups()
@@ -75,6 +79,25 @@ def print_standings(tables: Sequence[LeagueTable]) -> None:
         for row in table.rows:
             if row.analysis and row.analysis.review:
                 click.echo(one_line(f"Worth a look, and no proof: {row.seat.name}. {row.analysis.review.reason}"))
+    for board in boards:
+        _print_board(board)
+
+
+def _print_board(board: PuzzleBoard) -> None:
+    heading = ["Seat", "Run", "Solved", "Rate", "95% interval", "Cost", "Trust"]
+    click.secho(f"\n{one_line(board.league.title)}: {counted(len(board.ranked), 'ranked run')}", bold=True)
+    if board.ranked:
+        print_table([["Rank", *heading], *([run.rank, *_run_cells(run)] for run in board.ranked)], left=(1, 2, 7))
+    if board.ranked and board.apart:
+        click.echo()
+    if board.apart:
+        rows = [[*_run_cells(run), run.unranked] for run in board.apart]
+        print_table([[*heading, "Not ranked"], *rows], left=(0, 1, 6, 7))
+
+
+def _run_cells(run: PuzzleRun) -> list[object]:
+    rate, cost = run.rate, "–" if run.dollars is None else f"${run.dollars:,.2f}"
+    return [run.seat.name, run.name, f"{rate.solved}/{rate.tried}", rate, rate.interval, cost, run.trust]
 
 
 def _anchor_scale_labels(table: LeagueTable) -> list[str]:

@@ -4,7 +4,7 @@ from bench.ratings.adaptive import Goal, Scheduler
 from bench.ratings.anchored import Anchored, anchored_ratings
 from bench.ratings.bradley_terry import classic_ratings
 from bench.ratings.sequential import Glicko, elo_ratings, glicko_ratings
-from bench.ratings.solves import Solve, SolveRate, rates_by_attempt, rates_by_difficulty
+from bench.ratings.solves import Solve, SolveRate, known_total, rates_by_attempt, rates_by_difficulty
 from bench.ratings.table import Advantage, Rating, Table, rate, rate_table
 from bench.ratings.tally import Result
 from bench.ratings.wilson import wilson_interval
@@ -24,6 +24,7 @@ __all__ = [
     "classic_ratings",
     "elo_ratings",
     "glicko_ratings",
+    "known_total",
     "rate",
     "rate_table",
     "rates_by_attempt",

@@ -59,3 +59,9 @@ def rates_by_difficulty(tries: Sequence[Solve]) -> dict[int | None, SolveRate]:
     grades = sorted({each.difficulty for each in tries if each.difficulty is not None})
     groups = {grade: [each for each in tries if each.difficulty == grade] for grade in (*grades, None)}
     return {grade: SolveRate.of(group) for grade, group in groups.items() if group and grades}
+
+
+def known_total(amounts: Sequence[float | None]) -> float | None:
+    """What the tries consumed. One unknown part makes the whole unknown."""
+    known = [amount for amount in amounts if amount is not None]
+    return round(sum(known), 6) if known and len(known) == len(amounts) else None

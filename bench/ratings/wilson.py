@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-Z_95 = 1.96
+from bench.ratings.bradley_terry import Z_95
 
 
 def wilson_bounds(share: float, pull: float) -> tuple[float, float]:

@@ -15,7 +15,7 @@ class Costs:
         self._prices = prices
         self._usage: dict[str, list[Usage]] = defaultdict(list)
         for played in games:
-            if played.league.game == game and played.outcome and not played.outcome.forfeit:
+            if played.league.game == game and not played.trial and played.outcome and not played.outcome.forfeit:
                 for seat, usage in zip(played.seats, played.usage, strict=True):
                     self._usage[seat.name].append(usage)
 

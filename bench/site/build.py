@@ -8,11 +8,12 @@ from pathlib import Path
 from bench.errors import LadderError
 from bench.games import all_games
 from bench.site.addresses import numbered, seat_page
-from bench.site.entries import Entry, entries_of
-from bench.site.exports import data_files
+from bench.site.entries import Entry, entries_of, try_entry
+from bench.site.exports import data_files, puzzle_files
 from bench.site.folder import SiteFolder
 from bench.site.leagues import LeagueView
 from bench.site.method import method_html
+from bench.site.puzzles import PuzzlesView, run_page
 from bench.site.rendering import environment, static_files
 from bench.site.seats import seats_of
 from bench.standings import Ladder
@@ -35,6 +36,7 @@ def build_site(ladder: Ladder, out: Path) -> Built:
     tables = ladder.tables()
     leagues = [LeagueView.of(table, entries) for table in tables]
     seats = seats_of(entries, leagues)
+    puzzles = PuzzlesView.of(ladder)
     failed = [verdict for verdict in ladder.verdicts if not verdict.ok]
     folder, jinja = SiteFolder(out), environment()
 
@@ -52,17 +54,26 @@ def build_site(ladder: Ladder, out: Path) -> Built:
 
     for address, file in static_files().items():
         folder.write(address, file.read_bytes())
-    for address, data in data_files(ladder, tables, entries).items():
+    for address, data in (data_files(ladder, tables, entries) | puzzle_files(puzzles)).items():
         folder.write(address, data)
     for entry in entries:
         folder.write(entry.download, entry.game.public_form(entry.file))
         page(entry.page, "game.html", entry=entry, replay=entry.frames())
     for view in seats:
         listing(seat_page(view.seat.name), "seat.html", view.entries, view=view)
+    for run in puzzles.runs:
+        has_page = any(view.seat.name == run.seat.name for view in seats)
+        page(run_page(run), "puzzle_run.html", run=run, standing=puzzles.standing(run), seat_has_page=has_page)
+        for attempt in run.filed:
+            entry = try_entry(ladder, attempt)
+            folder.write(entry.download, entry.game.public_form(entry.file))
+            page(entry.page, "puzzle_try.html", entry=entry, replay=entry.frames(), run=run, attempt=attempt)
+    page("puzzles/index.html", "puzzles.html", puzzles=puzzles)
     listing("games/index.html", "games.html", entries, failed=failed)
     page("method.html", "method.html", method=method)
     page("data/index.html", "data.html", games=all_games())
-    page("index.html", "index.html", gaps=ladder.gap_warnings(), leagues=leagues, entries=entries, failed=failed)
+    gaps = ladder.gap_warnings()
+    page("index.html", "index.html", gaps=gaps, boards=puzzles.boards, leagues=leagues, entries=entries, failed=failed)
     folder.remove_stale()
     return Built(folder.path, len(folder.written), len(entries), len(seats))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from bench.games import game_named
 from bench.games.protocol import Game, Grades, JsonObject
 from bench.games.results import PlayedGame
+from bench.puzzle_boards import Try
 from bench.records import Verdict
 from bench.site import addresses
 from bench.standings import Ladder
@@ -66,7 +67,7 @@ class Entry:
 
 
 def entries_of(ladder: Ladder) -> list[Entry]:
-    """Every record that passes, the newest first."""
+    """Every game that passes, the newest first."""
     counted = {verdict.path for verdict in ladder.rated()}
     entries = [
         Entry(
@@ -78,9 +79,14 @@ def entries_of(ladder: Ladder) -> list[Entry]:
             ladder.grades.get(verdict.path, ()),
         )
         for verdict in ladder.verdicts
-        if (played := verdict.played)
+        if (played := verdict.played) and not played.trial
     ]
     return sorted(entries, key=_recency, reverse=True)
+
+
+def try_entry(ladder: Ladder, attempt: Try) -> Entry:
+    game = game_named(attempt.played.league.game)
+    return Entry(attempt.verdict, attempt.played, game, ladder.root / attempt.verdict.path, attempt.trial.caveat)
 
 
 def _recency(entry: Entry) -> tuple[float, str]:

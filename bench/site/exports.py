@@ -11,11 +11,14 @@ from bench.games import all_games
 from bench.games.protocol import JsonObject
 from bench.site.addresses import schema_file
 from bench.site.entries import Entry
+from bench.site.puzzles import PuzzlesView
 from bench.standings import Ladder, LeagueTable
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 _STANDINGS_COLUMNS = ("league", "player", "rating", "low", "high", "games", "wins", "losses", "draws")
 _GAME_COLUMNS = ("path", "game", "league", "playedAt", "first", "second", "winner")
+_RUN_COLUMNS = ("board", "player", "run", "rank", "solved", "tried", "rate", "low", "high")
+_TRY_COLUMNS = ("path", "board", "run", "player", "puzzle", "solved")
 
 
 def data_files(ladder: Ladder, tables: Sequence[LeagueTable], entries: Sequence[Entry]) -> dict[str, bytes]:
@@ -29,6 +32,20 @@ def data_files(ladder: Ladder, tables: Sequence[LeagueTable], entries: Sequence[
         "data/games.json": dump_json({"games": games}),
         "data/games.csv": as_csv(games, _GAME_COLUMNS),
         **{schema_file(game.name): dump_json(game.json_schema()) for game in all_games()},
+    }
+
+
+def puzzle_files(puzzles: PuzzlesView) -> dict[str, bytes]:
+    runs = [
+        {"board": board.league.key} | {key: cell for key, cell in run.as_json().items() if not isinstance(cell, list)}
+        for board in puzzles.boards
+        for run in board.runs
+    ]
+    tries = puzzles.try_rows()
+    return {
+        "data/puzzles.csv": as_csv(runs, _RUN_COLUMNS),
+        "data/tries.json": dump_json({"tries": tries}),
+        "data/tries.csv": as_csv(tries, _TRY_COLUMNS),
     }
 
 

@@ -10,6 +10,7 @@ from bench.files.paths import files_under
 from bench.files.shipped import shipped
 from bench.files.text import counted
 from bench.site import addresses
+from bench.site.puzzles import run_page
 
 CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -34,6 +35,8 @@ def environment() -> Environment:
     jinja.filters.update(
         counted=counted,
         day=_day,
+        dollars=_dollars,
+        run_page=run_page,
         figure=_figure,
         amount=_amount,
         game_page=addresses.game_page,
@@ -56,6 +59,10 @@ def static_files() -> dict[str, Path]:
 def _amount(value: float, unit: str = "rating") -> str:
     digits = {"rating": f"{round(value)}", "discs": f"{value:.1f}", "share": f"{value:.0%}"}[unit]
     return digits.replace("-", "−")
+
+
+def _dollars(value: float | None) -> str:
+    return "–" if value is None else f"${value:,.{4 if 0 < value < 0.1 else 2}f}"
 
 
 def _day(moment: datetime | None) -> str:

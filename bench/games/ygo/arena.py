@@ -47,12 +47,14 @@ def _result(game: JsonObject) -> Result:
 def arena_metrics(games: Sequence[JsonObject], agents: Sequence[str]) -> JsonObject:
     decided = [game for game in games if game["game_over"]]
     results = [_result(game) for game in decided]
-    table = rate_table(results, [(game["deck1"], game["deck2"]) for game in decided])
+    # YGO-Bench lets a lone agent play itself, which says nothing of its strength.
+    rated = [game for game in decided if game["agent1"] != game["agent2"]]
+    table = rate_table([_result(game) for game in rated], [(game["deck1"], game["deck2"]) for game in rated])
     # A rating period is the two duels of one deal, so that each seat meets its opponents as they are rated by then.
     periods: dict[object, list[Result]] = {}
-    for game in decided:
+    for game in rated:
         periods.setdefault((game["seed"], *game["decks"], frozenset(game["agents"])), []).append(_result(game))
-    elo, glicko = elo_ratings(results), glicko_ratings(periods.values())
+    elo, glicko = elo_ratings([_result(game) for game in rated]), glicko_ratings(periods.values())
     rows = []
     for agent in agents:
         rating = table.ratings.get(agent)

@@ -38,11 +38,16 @@ def duel_result(path: Path) -> JsonObject:
 
 
 def write_summary(path: Path, result: JsonObject) -> None:
-    """`_summary.json` and `metrics.json`, in the duel's folder. Both are derived, and never read back."""
-    winner, decisions, faults = result["winner"], result["decisions"], sum(result["illegal_actions"])
+    """`_summary.json` and `metrics.json`, in the duel's folder. Both are derived, and no rating rests on them."""
     summary = {"benchmark_type": "full_duel", "counts": {result["termination"]: 1}, "per_instance": {path.stem: result}}
+    write_file(path.with_name("_summary.json"), dump_json(summary))
+    write_file(path.with_name("metrics.json"), dump_json(duel_metrics(result)))
+
+
+def duel_metrics(result: JsonObject) -> JsonObject:
+    winner, decisions, faults = result["winner"], result["decisions"], sum(result["illegal_actions"])
     agents = [result["agent1"], result["agent2"]]
-    metrics = {
+    return {
         "total": 1,
         "engine_completed": int(result["termination"] == "game_over"),
         "engine_completion_rate": float(result["termination"] == "game_over"),
@@ -59,5 +64,3 @@ def write_summary(path: Path, result: JsonObject) -> None:
         **{key: None if None in result[key] else sum(result[key]) for key in ("input_tokens", "output_tokens")},
         "elapsed_seconds": result["elapsed"],
     }
-    write_file(path.with_name("_summary.json"), dump_json(summary))
-    write_file(path.with_name("metrics.json"), dump_json(metrics))

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from math import fsum
 
 from bench.games.analysis import Estimate
-from bench.ratings.wilson import Z_95, wilson_bounds
+from bench.ratings.wilson import wilson_bounds
 
 PRIOR_GAMES = 8
+Z_95 = 1.96
 
 Tally = tuple[float, float]
 """One game's total, and how many things it was counted over."""

@@ -7,7 +7,7 @@ from math import fsum
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt
 
 from bench.games.protocol import JsonObject
-from bench.ratings import Solve, SolveRate, rates_by_attempt, rates_by_difficulty
+from bench.ratings import Solve, SolveRate, known_total, rates_by_attempt, rates_by_difficulty
 
 NO_RESULT = frozenset({"aborted_retryable", "incomplete", "exception", "future_exception", "provider_error", "unknown"})
 _DESCRIPTION = ("set", "set_size", "mode", "agent", "ranked")
@@ -70,7 +70,7 @@ def puzzle_metrics(summary: JsonObject, perspective: int = 0) -> JsonObject:
     overall, completed = SolveRate.of(solves), sum(row.game_over is True for row in scored)
     usage = [row.model_usage_totals for row in rows.values() if row.model_usage_totals]
     calls = [row.model_usage_totals.model_calls for row in scored if row.model_usage_totals]
-    dollars = _total([each.dollars for each in usage])
+    dollars = known_total([each.dollars for each in usage])
     return {
         "benchmark_type": "puzzle",
         **{key: summary.get(key) for key in _DESCRIPTION},
@@ -84,8 +84,8 @@ def puzzle_metrics(summary: JsonObject, perspective: int = 0) -> JsonObject:
         "avg_tool_calls": _mean([row.tool_calls_used for row in scored]),
         "avg_model_calls": _mean(calls),
         "avg_elapsed_seconds": _mean([row.elapsed for row in scored]),
-        "input_tokens": _total([each.input_tokens for each in usage]),
-        "output_tokens": _total([each.output_tokens for each in usage]),
+        "input_tokens": known_total([each.input_tokens for each in usage]),
+        "output_tokens": known_total([each.output_tokens for each in usage]),
         "dollars": dollars,
         "dollars_per_solve": round(dollars / overall.solved, 6) if dollars is not None and overall.solved else None,
         "termination_counts": dict(sorted(Counter(row.termination for row in rows.values()).items())),
@@ -104,12 +104,6 @@ def _rate_json(rate: SolveRate) -> JsonObject:
         "solve_rate_low": rate.low,
         "solve_rate_high": rate.high,
     }
-
-
-def _total(amounts: Sequence[float | None]) -> float | None:
-    """One unknown part makes the whole unknown."""
-    known = [amount for amount in amounts if amount is not None]
-    return round(sum(known), 6) if known and len(known) == len(amounts) else None
 
 
 def _mean(amounts: Sequence[float | None]) -> float | None:

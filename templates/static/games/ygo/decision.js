@@ -1,13 +1,14 @@
 import { button, element, holding } from "../../viewer/dom.js";
-import { PLAYERS } from "./positions.js";
+import { isRestart, PLAYERS } from "./positions.js";
 
 /** Show the decision that led to a frame: the question, the answer, the player's words and the options. */
 export function drawDecision(box, frame, { decks, frames, ending }) {
   const { decision, ply } = frame;
   const last = frames.length - 1;
-  const parts = decision ? describe(decision, `Decision ${ply} of ${last}`) : [
+  const place = isRestart(frame) ? `Attempt ${frame.attempt} begins` : `Decision ${ply} of ${last}`;
+  const parts = decision ? describe(decision, place) : [
     element("p", "asked", "Opening position"),
-    element("p", "hint", `${decks[0]} against ${decks[1]}`),
+    element("p", "hint", decks.filter(Boolean).join(" against ")),
     element("p", "muted", "Press play, or step through the decisions."),
   ];
   box.className = `decision p${decision?.player}`;
@@ -15,7 +16,7 @@ export function drawDecision(box, frame, { decks, frames, ending }) {
   box.scrollTop = 0;
 }
 
-function describe({ player, tool, hint, options, answer, arguments: given, seconds, text, reasoning }, place) {
+function describe({ player, tool, hint, options = [], answer, arguments: given = {}, seconds, text, reasoning }, place) {
   const asked = [place, PLAYERS[player], seconds >= 0.05 && `${seconds.toFixed(1)} s`].filter(Boolean);
   const chosen = options.indexOf(answer);
   const others = options.filter((_, index) => index !== chosen).map((label) => element("li", "", label));

@@ -1,10 +1,10 @@
 import { addPath } from "../../viewer/dom.js";
-import { highestLife } from "./positions.js";
+import { highestLife, isRestart } from "./positions.js";
 
-/** Draw both players' life points over the duel, with a faint line where each turn starts. */
+/** Draw both players' life points over the duel, with a faint line where each turn or attempt starts. */
 export function drawGraph(svg, frames) {
   const full = highestLife(frames);
-  const starts = frames.map(({ turn }, ply) => (ply && turn !== frames[ply - 1].turn ? `M${ply},0V100` : ""));
+  const starts = frames.map((frame, ply) => (ply && (frame.turn !== frames[ply - 1].turn || isRestart(frame)) ? `M${ply},0V100` : ""));
   addPath(svg, "turns", starts.join(""));
   for (const seat of [1, 0]) {
     const heights = frames.map(({ sides }) => (97 - (90 * Math.max(sides[seat].lp, 0)) / full).toFixed(1));

@@ -1,5 +1,5 @@
 import { button, element, holding } from "../../viewer/dom.js";
-import { PLAYERS } from "./positions.js";
+import { isRestart, PLAYERS } from "./positions.js";
 
 const UNLISTED = ["turn", "phase"];
 
@@ -9,9 +9,10 @@ export function createLedger(ledger, frames, onChoose) {
   let turn = null;
   let group;
 
-  function startTurn(number, player) {
+  function startTurn({ turn: number, turn_player: player, attempt }) {
     turn = number;
-    const heading = element("h2", `p${player}`, number ? `Turn ${number} · ${PLAYERS[player]}` : "Opening");
+    const title = number ? `Turn ${number} · ${PLAYERS[player]}` : "Opening";
+    const heading = element("h2", `p${player}`, frames.at(-1).attempt > 1 ? `Attempt ${attempt} · ${title}` : title);
     group = ledger.appendChild(holding(element("div", ""), heading));
   }
 
@@ -27,13 +28,18 @@ export function createLedger(ledger, frames, onChoose) {
     const { decision, events } = frame;
     const listed = (some) => some.filter(({ event, text }) => text && !UNLISTED.includes(event))
       .map(({ event, player, text }) => line(event, player, text));
+    if (isRestart(frame)) {
+      startTurn(frame);
+      addRow(ply, [line("choice", decision.player, decision.answer), ...listed(events)], false);
+      continue;
+    }
     // One decision can end a turn and open the next, so its events may go under two headings.
     const split = ply && frame.turn !== turn ? Math.max(events.findLastIndex(({ event }) => event === "turn"), 0) : events.length;
     const [before, after] = [listed(events.slice(0, split)), listed(events.slice(split))];
-    if (!ply) startTurn(frame.turn, frame.turn_player);
+    if (!ply) startTurn(frame);
     const choice = decision ? line("choice", decision.player, `${PLAYERS[decision.player]}: ${decision.answer}`) : line("choice", null, "The duel begins");
     addRow(ply, before.length ? before : [choice], !before.length);
-    if (frame.turn !== turn) startTurn(frame.turn, frame.turn_player);
+    if (frame.turn !== turn) startTurn(frame);
     if (after.length) addRow(ply, after, false);
   }
 

@@ -1,11 +1,18 @@
 export const PLAYERS = ["Player 1", "Player 2"];
 
-/** The frames with whole sides: a page holds only the keys that changed. */
+/** Whether the frame starts a later attempt at a puzzle. */
+export function isRestart({ decision }) {
+  return decision?.tool === "restart";
+}
+
+/** The frames with whole sides, as a page holds only the keys that changed, and with their attempt's number. */
 export function wholeFrames(frames) {
   let sides = [{}, {}];
+  let attempt = 1;
   return frames.map((frame) => {
+    if (isRestart(frame)) attempt += 1;
     sides = sides.map((side, seat) => ({ ...side, ...frame.sides[seat] }));
-    return { ...frame, sides };
+    return { ...frame, sides, attempt };
   });
 }
 
