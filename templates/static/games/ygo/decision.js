@@ -5,8 +5,11 @@ import { isRestart, PLAYERS } from "./positions.js";
 export function drawDecision(box, frame, { decks, frames, ending }) {
   const { decision, ply } = frame;
   const last = frames.length - 1;
-  const place = isRestart(frame) ? `Attempt ${frame.attempt} begins` : `Decision ${ply} of ${last}`;
-  const parts = decision ? describe(decision, place) : [
+  const parts = isRestart(frame) ? [
+    element("p", "asked", `Attempt ${frame.attempt} begins`),
+    element("p", "hint", decision.answer),
+    ...remarks(decision),
+  ] : decision ? describe(decision, `Decision ${ply} of ${last}`) : [
     element("p", "asked", "Opening position"),
     element("p", "hint", decks.filter(Boolean).join(" against ")),
     element("p", "muted", "Press play, or step through the decisions."),
@@ -16,7 +19,7 @@ export function drawDecision(box, frame, { decks, frames, ending }) {
   box.scrollTop = 0;
 }
 
-function describe({ player, tool, hint, options = [], answer, arguments: given = {}, seconds, text, reasoning }, place) {
+function describe({ player, tool, hint, options, answer, arguments: given, seconds, text, reasoning }, place) {
   const asked = [place, PLAYERS[player], seconds >= 0.05 && `${seconds.toFixed(1)} s`].filter(Boolean);
   const chosen = options.indexOf(answer);
   const others = options.filter((_, index) => index !== chosen).map((label) => element("li", "", label));
@@ -24,12 +27,18 @@ function describe({ player, tool, hint, options = [], answer, arguments: given =
     element("p", "asked", asked.join(" · ")),
     hint && element("p", "hint", hint),
     element("p", "answer", answer),
-    text && element("blockquote", "", text),
-    reasoning && element("p", "asked", "Its reasoning"),
-    reasoning && element("blockquote", "reasoning muted", reasoning),
+    ...remarks({ text, reasoning }),
     others.length && element("p", "asked", chosen < 0 ? "Chosen from" : "Other options"),
     holding(element("ul", "choices"), ...others),
     element("code", "muted", `${tool} ${JSON.stringify(given)}`),
+  ];
+}
+
+function remarks({ text, reasoning }) {
+  return [
+    text && element("blockquote", "", text),
+    reasoning && element("p", "asked", "Its reasoning"),
+    reasoning && element("blockquote", "reasoning muted", reasoning),
   ];
 }
 
