@@ -7,6 +7,7 @@ import secrets
 import shlex
 import signal
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bench.cli.output import one_line
-from bench.errors import UsageError
+from bench.errors import LadderError, UsageError
 from bench.games import REGISTRY, game_named
 
 if TYPE_CHECKING:
@@ -39,6 +40,15 @@ _OPTIONS_OF = {"reversi": ("size", "confidence_after"), "ygo": ("deck1", "deck2"
 @click.option("--deck2", default="BlueEyes", show_default=True, metavar="DECK", help="A duel's deck for seat 1.")
 @click.option("--max-decisions", type=click.IntRange(0, 2**31), default=2000, metavar="N", help="Default: 2000.")
 @click.option("--banlist", metavar="LIST", help="A duel's .lflist.conf file, or an installed list.")
+@click.option("--puzzle", metavar="ID", help="Serve this puzzle in place of a game. The same flags resume it.")
+@click.option("--set", "set_name", metavar="SET", help="The puzzle's set. Default: the first built-in one that has it.")
+@click.option(
+    "--run-name", metavar="NAME", help="The puzzle's folder under runs/. Default: named for the seat and set."
+)
+@click.option(
+    "--max-tool-calls", type=click.IntRange(1, 5000), metavar="N", default=500, help="For the puzzle. Default: 500."
+)
+@click.option("--forage", is_flag=True, help="Give no card texts with the puzzle; the client looks them up.")
 @click.option("--resume", type=click.Path(path_type=Path), metavar="RECORD", help="Go on with an unfinished game.")
 @click.pass_context
 def mcp(
@@ -52,13 +62,20 @@ def mcp(
     resume: Path | None,
     **_: object,
 ) -> None:
-    """Serve one seat of a game over MCP, on standard input and output."""
+    """Serve one seat of a game, or a puzzle, over MCP, on standard input and output."""
     from bench.cli.playing import warn_of_ignored
     from bench.records.store import game_for, path_for
     from bench.runner import play_game, resume_game
     from bench.runner.mcp_seat import DEFAULT_NAME, PROVIDER, McpSeat
 
     root: Path = context.obj
+    if context.params["puzzle"]:
+        _refuse_given(
+            context, ("seat", "opponent", "seed", "resume", *_OPTIONS_OF["reversi"], *_OPTIONS_OF["ygo"]), "a game"
+        )
+        _serve_puzzle(root, context.params)
+        return
+    _refuse_given(context, ("set_name", "run_name", "max_tool_calls", "forage"), "--puzzle")
     game = (game_for(resume) if resume else None) or game_named(game_name or "reversi")
     index, recorded = _seat_index(seat or "0", game), None
     with redirect_stdout(sys.stderr):  # An opponent's module may print as it loads.
@@ -89,6 +106,39 @@ def mcp(
         client.serve(partial(play_game, root, path, game, conditions, seed, players), _tell)
 
 
+def _refuse_given(context: click.Context, options: Sequence[str], purpose: str) -> None:
+    for option in context.command.params:
+        if option.name in options and context.get_parameter_source(option.name) != click.core.ParameterSource.DEFAULT:
+            raise UsageError(f"{option.opts[0]} is for {purpose}")
+
+
+def _serve_puzzle(root: Path, given: JsonObject) -> None:
+    from bench.cli.ygo_eval import chosen_set
+    from bench.games.results import Seat
+    from bench.games.ygo.game import GAME
+    from bench.games.ygo.puzzles.briefing import prompt_id, tools_for
+    from bench.games.ygo.puzzles.record import Terms
+    from bench.games.ygo.puzzles.run import PuzzleRun, chosen_ids, default_name
+    from bench.records.store import path_for
+    from bench.runner.mcp_puzzle import McpPuzzle
+    from bench.runner.mcp_seat import DEFAULT_NAME, PROVIDER
+
+    puzzles = chosen_set(given["set_name"], ids := [given["puzzle"].strip().lower()])
+    (puzzle,) = chosen_ids(puzzles, ids, 0, None)
+    terms = Terms(max_tool_calls=given["max_tool_calls"], forage=given["forage"])
+    name = _checked_name(DEFAULT_NAME if given["name"] is None else given["name"], GAME)
+    seat = Seat(name, "agent", provider=PROVIDER, prompt=prompt_id(terms))
+    path = path_for(root, GAME, f"{given['run_name'] or default_name(puzzles, terms, seat)}/{puzzle}")
+    run = PuzzleRun(path.parent, puzzles, terms, seat)
+    if (earlier := run.journals().get(puzzle)) and earlier.outcome:
+        raise LadderError(f"{path} holds a finished try, and nothing overwrites one; give another --run-name")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    McpPuzzle(partial(run.open, puzzle)).serve(tools_for(terms))
+    if path.exists():
+        run.write_summary([puzzle], {})
+        click.echo(f"The record is {path}", err=True)
+
+
 def _seat_index(seat: str, game: Game) -> int:
     from bench.players.remote import side_labels
 
@@ -102,9 +152,7 @@ def _seat_index(seat: str, game: Game) -> int:
 def _conditions(context: click.Context, game: Game) -> JsonObject:
     given = context.params
     for other, options in _OPTIONS_OF.items():
-        for option in options:
-            if other != game.name and context.get_parameter_source(option) != click.core.ParameterSource.DEFAULT:
-                raise UsageError(f"--{option.replace('_', '-')} is for --game {other}")
+        _refuse_given(context, () if other == game.name else options, f"--game {other}")
     if game.name == "reversi":
         return {option: given[option] for option in _OPTIONS_OF[game.name]}
     from bench.games.ygo.conditions import choose_conditions

@@ -8,12 +8,16 @@ import click
 
 from bench.cli.output import json_option, print_json
 from bench.cli.ygo_arena import arena
+from bench.cli.ygo_eval import evaluate
+from bench.cli.ygo_generate import generate
+from bench.cli.ygo_replay import replay
+from bench.cli.ygo_report import report
 from bench.cli.ygo_setup import doctor, setup
 
 _DECK_HELP = "A preset's name, a .ydk file or a ydke:// link."
 
 
-@click.group(commands=[setup, doctor, arena])
+@click.group(commands=[setup, doctor, arena, evaluate, report, replay, generate])
 def ygo() -> None:
     """Set up and play Yu-Gi-Oh!."""
 
@@ -67,13 +71,13 @@ def duel(
     if resume:
         warn_of_ignored("deck1", "deck2", "seed", "max_decisions", "pool", "banlist", "run_name")
     specs = (agent1, agent2) if resume else (agent1 or "passive", agent2 or "passive")
-    report = play_or_resume(root, GAME, specs, resume, fresh)
-    result = duel_result(report.path)
-    write_summary(report.path, result)
+    played = play_or_resume(root, GAME, specs, resume, fresh)
+    result = duel_result(played.path)
+    write_summary(played.path, result)
     if as_json:
         print_json(
-            {"record": str(report.path), **result, "resumable": report.paused is not None, "paused": report.paused}
+            {"record": str(played.path), **result, "resumable": played.paused is not None, "paused": played.paused}
         )
     else:
         click.echo(f"RESULT {json.dumps(result, ensure_ascii=False)}")
-    sys.exit(0 if report.outcome else 1)
+    sys.exit(0 if played.outcome else 1)

@@ -25,7 +25,7 @@ _UNUSABLE = {
 
 class _ModelPlayer(Player):
     def __init__(self, model: Model, game: Game, kind: str, wiring: Wiring, prompt_name: str) -> None:
-        self._model = model
+        self.model = model
         self._system = (_PROMPTS / f"{prompt_name}.md").read_text(encoding="utf-8") + "\n" + game.rules
         target = model.target
         self.seat = Seat(
@@ -40,11 +40,11 @@ class _ModelPlayer(Player):
 
     @property
     def is_priced(self) -> bool:
-        return self._model.worst_case(0, 1) is not None
+        return self.model.worst_case(0, 1) is not None
 
     def sit(self, sitting: Sitting) -> None:
         super().sit(sitting)
-        self._model.meter = self.meter
+        self.model.meter = self.meter
 
     @abstractmethod
     def _open(self) -> Conversation: ...
@@ -114,7 +114,7 @@ class _ModelPlayer(Player):
         return self.sitting.match.look_up(arguments)
 
     def leave(self) -> None:
-        self._model.close()
+        self.model.close()
 
 
 class React(_ModelPlayer):
@@ -127,7 +127,7 @@ class React(_ModelPlayer):
     def _open(self) -> Conversation:
         match = self.sitting.match
         tools = [tool for tool in (match.tool(), match.lookup_tool()) if tool]
-        conversation = self._model.conversation(Brief(self._system, tools), self.sitting.spend)
+        conversation = self.model.conversation(Brief(self._system, tools), self.sitting.spend)
         conversation.say(match.describe(self.sitting.seat))
         return conversation
 
@@ -145,7 +145,7 @@ class Direct(_ModelPlayer):
     def _open(self) -> Conversation:
         match, seat = self.sitting.match, self.sitting.seat
         schema = match.answer_schema()
-        conversation = self._model.conversation(Brief(self._system, schema=schema), self.sitting.spend)
+        conversation = self.model.conversation(Brief(self._system, schema=schema), self.sitting.spend)
         # Some servers only promise JSON, and the others enforce a schema without showing it to the model.
         request = (
             f"Reply with JSON that fits this schema: {json.dumps(schema, separators=(',', ':'), ensure_ascii=False)}"

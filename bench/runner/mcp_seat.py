@@ -6,19 +6,13 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from importlib.metadata import version
-from typing import Any
 
-import anyio
-from mcp import types
-from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
-
-from bench.games.protocol import Action, Game, JsonObject, Tool
+from bench.games.protocol import Action, Game, Tool
 from bench.games.results import Seat
 from bench.players import Paused, Turn
 from bench.players.remote import LONGEST_WAIT, Refused, RemotePlayer, Snapshot
 from bench.runner.loop import GameReport
+from bench.runner.mcp_server import BRIEFING_TOOL, serve_tools
 
 PROVIDER = "mcp"
 DEFAULT_NAME = "mcp-client"
@@ -33,9 +27,9 @@ Choose every answer by your own thinking. Write and run no code that picks moves
 server.
 
 """
-_NO_ARGUMENTS: JsonObject = {"type": "object", "properties": {}}
+_INSTRUCTIONS = "You play one seat of a game. Start with get_briefing."
 _OWN_TOOLS = (
-    Tool("get_briefing", "Read the rules, and how to play here. Call it first.", _NO_ARGUMENTS),
+    BRIEFING_TOOL,
     Tool(
         "get_state",
         "See the game as it stands for you.",
@@ -86,37 +80,10 @@ class McpSeat(RemotePlayer):
 
     def _run_server(self) -> None:
         try:
-            anyio.run(self._listen)
+            serve_tools(list(self._tools.values()), self._reply, _INSTRUCTIONS)
         finally:
             self._left.set()
             self._wanted.set()
-
-    async def _listen(self) -> None:
-        server: Server[Any] = Server(
-            "ladder-bench",
-            version=version("ladder-bench"),
-            instructions="You play one seat of a game. Start with get_briefing.",
-            on_list_tools=self._list_tools,
-            on_call_tool=self._call_tool,
-        )
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    async def _list_tools(self, *_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters)
-                for tool in self._tools.values()
-            ]
-        )
-
-    async def _call_tool(self, _: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        action = Action(params.name, params.arguments or {})
-        try:
-            text, refused = await anyio.to_thread.run_sync(self._reply, action, abandon_on_cancel=True), False
-        except Refused as refusal:
-            text, refused = str(refusal), True
-        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=refused)
 
     def _reply(self, action: Action) -> str:
         if action.tool not in self._tools:

@@ -31,3 +31,14 @@ def test_a_real_small_model_plays_both_games(tmp_path):
     assert outcome["model_usage_totals"][0]["input_tokens"] > 10_000
     assert [ladder(tmp_path, command).returncode for command in ("verify", "site")] == [0, 0]
     assert (tmp_path / "site/games/index.html").read_text("utf-8").count(f"{MODEL} · direct-choice") >= 2
+
+
+@pytest.mark.skipif(not MODEL, reason="needs a local model: LADDER_TEST_MODEL and LOCAL_BASE_URL")
+@pytest.mark.parametrize("mode", [(), ("--attempts", "2")])
+def test_a_real_small_model_tries_puzzles(tmp_path, mode):
+    require_core()
+    flags = ("--set", "starter", "--provider", "local", "--model", MODEL, "--limit", "3", "--json")
+    metrics = json.loads(ladder(tmp_path, "ygo", "eval", *flags, *mode, timeout=3600).stdout)
+    print(metrics["termination_counts"], metrics["solved"], metrics["input_tokens"], metrics["output_tokens"])
+    assert (metrics["tried"], metrics["left_to_retry"]) == (3, [])
+    assert [each["ok"] for each in json.loads(ladder(tmp_path, "verify", "--json").stdout)["records"]] == [True] * 3

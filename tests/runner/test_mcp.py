@@ -7,6 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from bench.games import game_named
+from bench.games.ygo.puzzles.generated import starter_set
 from bench.games.ygo.text import options_of
 from tests.games.ygo.core.support import require_core
 from tests.support import SCRIPTS, ladder
@@ -116,3 +117,24 @@ def test_a_wrong_option_is_refused_with_nothing_on_stdout(tmp_path, arguments, p
     done = ladder(tmp_path, "mcp", *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert problem in done.stderr
+
+
+def test_a_client_solves_a_puzzle_across_two_connections(tmp_path):
+    require_core()
+    puzzle = min(starter_set().puzzles.values(), key=lambda each: len(each.line))
+
+    async def begin(client):
+        assert puzzle.objective in await call(client, "get_briefing")
+        assert "own side" in await call(client, "get_state", refused=True, perspective=1)
+        await call(client, puzzle.line[0].tool, **puzzle.line[0].arguments)
+
+    async def finish(client):
+        assert "already used 2 tool calls" in await call(client, "get_briefing")
+        return [await call(client, step.tool, **step.arguments) for step in puzzle.line[1:]][-1]
+
+    with_client(tmp_path, begin, "--puzzle", puzzle.id)
+    assert only_record(tmp_path, "ygo")[1].trial.termination == "aborted_retryable"
+    assert "solved" in with_client(tmp_path, finish, "--puzzle", puzzle.id)
+    path, played = only_record(tmp_path, "ygo")
+    assert played.trial.solved
+    assert json.loads(path.with_name("metrics.json").read_text("utf-8"))["solved"] == 1

@@ -15,9 +15,9 @@ from bench.games.ygo.duel import Duel
 from bench.games.ygo.errors import EngineFault, NotInstalled
 from bench.games.ygo.journal import Journal
 from bench.games.ygo.pools import pool_for
-from bench.games.ygo.record import Config, DuelOutcome, InvalidAction, ModelTurn, Pause
+from bench.games.ygo.record import Config, InvalidAction, ModelTurn, Pause
 from bench.games.ygo.replay import Mismatch, steps
-from bench.games.ygo.totals import ending_in_words, outcome_line
+from bench.games.ygo.totals import ending_in_words, outcome_errors, outcome_line
 
 
 def check_journal(journal: Journal) -> Check:
@@ -61,7 +61,7 @@ def _replay(journal: Journal, duel: Duel) -> Check:
                 raise Mismatch("bot", f"claims an invalid action by {line.agent}, which no bot makes", decision.ply)
         elif seats[decision.seat].wiring == "bot":
             wrong_bot = wrong_bot or _bot_mismatch(duel, config.seed, decision, line)
-    errors = [*_outcome_errors(journal, duel, claimed)] if claimed else []
+    errors = [*outcome_errors(claimed, outcome_line(journal, duel, claimed.finished_at))] if claimed else []
     outcome = duel.outcome() if claimed else None
     if outcome and outcome.forfeit and duel.ending and outcome.winner is not None:
         loser = 1 - outcome.winner
@@ -105,11 +105,3 @@ def _bot_mismatch(duel: Duel, seed: int, decision: Decision, turn: ModelTurn) ->
     return Finding(
         "bot", f"claims that {turn.agent} answered {claimed}, but with this seed it answers {true}", decision.ply
     )
-
-
-def _outcome_errors(journal: Journal, duel: Duel, claimed: DuelOutcome) -> Iterator[Finding]:
-    true = outcome_line(journal, duel, claimed.finished_at)
-    for key, value in vars(claimed).items():
-        if value != getattr(true, key):
-            code = "winner" if key.startswith("winner") else "outcome"
-            yield Finding(code, f"the outcome claims `{key}` is {value!r}, but the replay gives {getattr(true, key)!r}")

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, Self
 
 from bench.errors import IllegalAction, MalformedAction
 from bench.games.protocol import Action, Decision, JsonObject, Tool
@@ -63,6 +63,8 @@ class Ending:
     termination: Termination
     winner: int | None = None
     reason: str = ""
+    code: int | None = None
+    """The core's own number for the reason of a win."""
 
 
 def scripted_core(build: CoreBuild, pool: Pool, script: bytes) -> Core:
@@ -123,7 +125,7 @@ class Duel:
             self._core.close()
             self._core = None
 
-    def __enter__(self) -> "Duel":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -137,6 +139,10 @@ class Duel:
     @property
     def message_count(self) -> int:
         return len(self._messages)
+
+    def messages(self, since: int = 0) -> list[bytes]:
+        """As the core sent them, hidden cards included."""
+        return self._messages[since:]
 
     def pending(self) -> Decision | None:
         return Decision(self.prompt.seat, sum(self.decisions) + 1, self.prompt.tool) if self.prompt else None
@@ -188,9 +194,8 @@ class Duel:
             self._absorb(messages)
             last = messages[-1] if messages else b"\0"
             if last[0] == Msg.WIN:
-                self.ending = Ending(
-                    "game_over", last[1] if last[1] < 2 else None, WIN_REASONS.get(last[2], "card effect")
-                )
+                winner = last[1] if last[1] < 2 else None
+                self.ending = Ending("game_over", winner, WIN_REASONS.get(last[2], "card effect"), last[2])
                 return
             if last[0] == Msg.RETRY:
                 raise EngineFault("the core refused the only legal answer")

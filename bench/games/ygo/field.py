@@ -93,6 +93,11 @@ class Field:
         return pile[spot.sequence] if spot.sequence < len(pile) else None
 
 
+def deck_of(core: Core, seat: int) -> list[int]:
+    """Codes in the Deck's own order, which is secret."""
+    return [card.code for card in _pile(core.look(_FLAGS, [(seat, c.DECK)])[1][0]) if card]
+
+
 @lru_cache(maxsize=256)
 def _pile(answer: bytes) -> Pile:
     """Most piles are the same from one decision to the next."""

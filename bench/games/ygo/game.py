@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from itertools import permutations
 from pathlib import Path
 
+from bench.errors import UsageError
 from bench.games.protocol import (
     Bot,
     Column,
@@ -105,8 +106,11 @@ class YuGiOh:
         return create_table(root, path, setup)
 
     def stored_setup(self, path: Path) -> tuple[JsonObject, int, tuple[Seat, Seat] | None]:
+        from bench.games.ygo.puzzles.journal import is_try
         from bench.games.ygo.table import stored_setup
 
+        if is_try(path):
+            raise UsageError(f"{path} is a try at a puzzle; to go on with it, run the same `ygo eval` again")
         return stored_setup(path)
 
     def resume(self, root: Path, path: Path, setup: Setup) -> AbstractContextManager[Table]:
@@ -117,7 +121,12 @@ class YuGiOh:
     def check(self, path: Path) -> Check:
         from bench.games.ygo.check import check_journal
         from bench.games.ygo.journal import read_journal
+        from bench.games.ygo.puzzles.journal import is_try, read_try
 
+        if is_try(path):
+            from bench.games.ygo.puzzles.check import check_try
+
+            return check_try(read_try(path))
         return check_journal(read_journal(path))
 
     def cross_check(self, root: Path, checks: Iterable[tuple[str, Check]], whole: bool) -> Mapping[str, Check]:
@@ -135,21 +144,28 @@ class YuGiOh:
     def frames(self, path: Path, grades: Grades = ()) -> JsonObject:
         from bench.games.ygo.frames import frames_of
         from bench.games.ygo.journal import read_journal
+        from bench.games.ygo.puzzles.journal import is_try, read_try
 
+        if is_try(path):
+            from bench.games.ygo.puzzles.frames import frames_of_try
+
+            return frames_of_try(read_try(path))
         return frames_of(read_journal(path))
 
     def public_form(self, path: Path) -> bytes:
         from bench.games.ygo.journal import read_journal
+        from bench.games.ygo.puzzles.journal import is_try, read_try
 
-        return read_journal(path).public_form()
+        return (read_try(path) if is_try(path) else read_journal(path)).public_form()
 
     def json_schema(self) -> JsonObject:
-        """Of one line."""
+        """Of one line, of a duel or of a try at a puzzle."""
         from pydantic import TypeAdapter
 
+        from bench.games.ygo.puzzles.record import TryLine
         from bench.games.ygo.record import Line
 
-        return TypeAdapter(Line).json_schema()
+        return TypeAdapter(Line | TryLine).json_schema()
 
     def import_from(self, source: Path, root: Path, options: ImportOptions) -> Iterator[Imported]:
         """A duel needs no conversion: it is copied into runs/."""

@@ -1,9 +1,10 @@
 """Reading a duel's JSONL. A file that is cut off reads as far as its last whole decision."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -23,12 +24,15 @@ from bench.games.ygo.record import (
     InvalidAction,
     Line,
     ModelTurn,
+    Shape,
     ToolResult,
 )
 
 MAX_BYTES = 64 << 20
 _MAX_LINES = 10 * MAX_DECISIONS
 _OBSERVATION = '{"type": "observation"'
+
+AnyLine = TypeVar("AnyLine", bound=Shape)
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,9 @@ class Journal:
         return b"".join(line_bytes(as_event(line)) for line in (self.config, *self.lines))
 
 
-def as_event(line: Line, **more: object) -> JsonObject:
-    return {"type": line.type, **line.model_dump(mode="json"), **more}
+def as_event(line: Shape, **more: object) -> JsonObject:
+    fields = line.model_dump(mode="json")
+    return {"type": fields["type"], **fields, **more}
 
 
 def line_bytes(event: JsonObject) -> bytes:
@@ -69,7 +74,7 @@ def read_journal(path: Path) -> Journal:
     text = decode(read_bytes(path, MAX_BYTES), errors="replace")
     if text.count('"tool_result"') > MAX_DECISIONS or text.count("\n") > _MAX_LINES:
         raise BadFile(path, "too-large", f"over {MAX_DECISIONS:,} decisions or {_MAX_LINES:,} lines, which no duel has")
-    lines = list(_lines(text, path))
+    lines = list(shaped_lines(text, path, LINE_SHAPES, FORMAT_VERSION))
     if not lines or not isinstance(config := lines.pop(0), Config):
         cause = "does not start with a `config` line" if text.strip() else "is empty"
         raise BadFile(path, "schema" if text.strip() else "empty", f"the file {cause}; restore it")
@@ -91,7 +96,8 @@ def whole_lines(path: Path) -> bytes:
     return "\n".join([*rows, ""]).encode()
 
 
-def _lines(text: str, path: Path) -> Iterator[Line]:
+def shaped_lines(text: str, path: Path, shapes: Mapping[str, type[AnyLine]], newest: int) -> Iterator[AnyLine]:
+    """The lines whose `type` has a shape. `newest` is the last format version that this release knows."""
     rows = text.rstrip().split("\n")
     for number, row in enumerate(rows, start=1):
         if row.startswith(_OBSERVATION) or not row.strip():
@@ -104,18 +110,18 @@ def _lines(text: str, path: Path) -> Iterator[Line]:
             raise BadFile(path, error.code, f"line {number}: {error.problem.replace('line 1, ', '')}") from None
         kind = event.get("type")
         if kind == "config":
-            _check_version(event, path)
-        if isinstance(kind, str) and kind in LINE_SHAPES:
+            _check_version(event, path, newest)
+        if isinstance(kind, str) and kind in shapes:
             try:
-                yield LINE_SHAPES[kind].model_validate(event)
+                yield shapes[kind].model_validate(event)
             except ValidationError as error:
                 raise BadFile(path, "schema", f"line {number}: {describe_errors(error, event)}") from None
 
 
-def _check_version(config: JsonObject, path: Path) -> None:
+def _check_version(config: JsonObject, path: Path, newest: int) -> None:
     version = config.get("format_version")
     if version is None:
         problem = "has no `format_version`, deck lists or pins, so it cannot be replayed; move it out of runs/"
         raise BadFile(path, "format", problem)
-    if isinstance(version, int) and version > FORMAT_VERSION:
+    if isinstance(version, int) and version > newest:
         raise BadFile(path, "format", f"format version {version} is from a later release; upgrade Ladder Bench")

@@ -65,7 +65,10 @@ class DuelTable:
             agent=self._agents[seat],
             text=remarks.text,
             reasoning=remarks.reasoning,
-            tool_calls=[*map(_bounded, remarks.lookups), ToolCall(name=decision.tool, arguments=duel.last_arguments)],
+            tool_calls=[
+                *map(bounded_call, remarks.lookups),
+                ToolCall(name=decision.tool, arguments=duel.last_arguments),
+            ],
             elapsed_seconds=remarks.seconds,
         )
         result = ToolResult(player=seat, tool=decision.tool, ply=decision.ply, hash=duel.state_hash)
@@ -77,7 +80,7 @@ class DuelTable:
         line = InvalidAction(
             player=incident.seat,
             agent=self._agents[incident.seat],
-            attempted=_bounded(attempted) if attempted else None,
+            attempted=bounded_call(attempted) if attempted else None,
             error=incident.detail,
             kind=incident.kind,
         )
@@ -113,7 +116,7 @@ class DuelTable:
             os.fsync(self._file.fileno())
 
 
-def _bounded(action: Action) -> ToolCall:
+def bounded_call(action: Action) -> ToolCall:
     """A call that the game did not accept can hold anything, and must not make the record unreadable."""
     text = json.dumps(action.arguments, default=str)
     plain = len(text) < 500 and text.count("[") + text.count("{") < 20 and "NaN" not in text and "Infinity" not in text

@@ -22,9 +22,13 @@ def view_as_text(view: JsonObject) -> str:
     if view["last_action"]:
         lines += ["", f"The last action that you chose this turn: {view['last_action']}"]
     if decision := view["decision"]:
-        lines += ["", f"Decision ({decision['responder']}): {decision['hint']}", decision["rule"]]
-        lines += [f"  {_key(option)}: {option['label']}" for option in options_of(decision)]
+        lines += ["", decision_as_text(decision)]
     return "\n".join(lines)
+
+
+def decision_as_text(decision: JsonObject) -> str:
+    options = (f"  {_key(option)}: {option['label']}" for option in options_of(decision))
+    return "\n".join([f"Decision ({decision['responder']}): {decision['hint']}", decision["rule"], *options])
 
 
 def options_of(decision: JsonObject) -> list[JsonObject]:

@@ -1,13 +1,13 @@
 """A duel's outcome line, worked out from the duel and the lines before it. The table writes it; `verify` compares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from bench.games.results import FAULT_KINDS
+from bench.games.results import FAULT_KINDS, Finding
 from bench.games.spending import ModelCall, total_usage
 from bench.games.ygo.duel import Duel
 from bench.games.ygo.journal import Journal
-from bench.games.ygo.record import DuelOutcome, ModelTurn, UsageTotals
+from bench.games.ygo.record import DuelOutcome, ModelTurn, Shape, UsageTotals
 
 
 def outcome_line(journal: Journal, duel: Duel, finished_at: datetime) -> DuelOutcome:
@@ -30,6 +30,13 @@ def outcome_line(journal: Journal, duel: Duel, finished_at: datetime) -> DuelOut
         finished_at=max(finished_at, config.created_at),
         hash=duel.state_hash,
     )
+
+
+def outcome_errors(claimed: Shape, true: Shape) -> Iterator[Finding]:
+    for key, value in vars(claimed).items():
+        if value != getattr(true, key):
+            code = "winner" if key.startswith("winner") else "outcome"
+            yield Finding(code, f"the outcome claims `{key}` is {value!r}, but the replay gives {getattr(true, key)!r}")
 
 
 def illegal_actions(journal: Journal) -> list[int]:

@@ -1,5 +1,7 @@
 """The table as JSON, with the keys of YGO-Bench's observations."""
 
+from collections.abc import Iterator
+
 from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
 from bench.games.ygo.sight import Sight
@@ -51,3 +53,11 @@ def chain_view(sight: Sight) -> list[JsonObject]:
         }
         for link in sight.field.chain
     ]
+
+
+def codes_in(value: object) -> Iterator[int]:
+    """Every card that a view names."""
+    if isinstance(value, dict) and "code" in value:
+        yield value["code"]
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from codes_in(part)

@@ -48,7 +48,7 @@ _WHERE = "in the environment or in the ladder's .env"
 def find_target(
     provider: str | None, model: str | None, effort: str | None, thinking: bool, settings: Settings
 ) -> Target:
-    name = provider.lower() if provider else _default_provider(settings)
+    name = provider.lower() if provider else default_provider(settings)
     if name not in PROVIDERS:
         fix = "play it as agent:claude:MODEL" if name == "claude-cli" else f"use one of {', '.join(PROVIDERS)}"
         raise UsageError(f"unknown provider {settings.redact(name)!r}{'' if provider else ' in LLM_PROVIDER'}; {fix}")
@@ -76,13 +76,13 @@ def key_checks(settings: Settings) -> list[tuple[str, bool, str]]:
     return checks
 
 
-def _default_provider(settings: Settings) -> str:
+def default_provider(settings: Settings) -> str:
     return (settings.get("LLM_PROVIDER") or "deepseek").lower()
 
 
 def _setting(name: str, suffix: str, settings: Settings) -> str | None:
     # LLM_BASE_URL is one provider's address; no other provider's key may go there.
-    general = settings.get(f"LLM_{suffix}") if name == _default_provider(settings) else None
+    general = settings.get(f"LLM_{suffix}") if name == default_provider(settings) else None
     return settings.get(f"{name.upper()}_{suffix}") or general
 
 

@@ -156,6 +156,10 @@ class Conversation:
     def answer_tools(self, results: Sequence[tuple[ToolCall, str]]) -> None:
         self._history += self._model.dialect.tool_results([(call, well_formed(text)) for call, text in results])
 
+    def recall(self, turn: Sequence[JsonObject]) -> None:
+        """Add a reply that an earlier process received."""
+        self._history += turn
+
     def send(self) -> Reply:
         """Raises `Paused` if no reply can be had. Every attempt is passed to `spend` first."""
         reply = self._model.ask(self._brief, self._history, self._spend)

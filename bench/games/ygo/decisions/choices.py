@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bench.errors import IllegalAction
 from bench.games.chance import Dice
 from bench.games.protocol import JsonObject
+from bench.games.ygo import constants as c
 from bench.games.ygo.decisions.prompt import Prompt, card_option
 from bench.games.ygo.sight import Sight
 from bench.games.ygo.wire import Msg, Spot
@@ -22,7 +23,10 @@ class Option(NamedTuple):
     """In the sampler. Undoing a choice is rarer than making one, so that random play gets somewhere."""
 
     def label(self, sight: Sight) -> str:
-        label = f"{self.words} {sight.label(self.spot)}".strip() if self.spot else self.words
+        # The core offers a Pendulum Summon as a Special Summon of the card that is the Scale.
+        scale = self.words == "Special Summon" and self.spot and self.spot.location == c.SPELL_ZONE
+        words = "Pendulum Summon with" if scale else self.words
+        label = f"{words} {sight.label(self.spot)}".strip() if self.spot else words
         if self.effect is None:
             return label
         if self.spot is None:

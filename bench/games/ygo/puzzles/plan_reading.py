@@ -67,7 +67,7 @@ def plan_from_json(steps: object) -> list[Action]:
 def _step(number: int, step: object) -> Action:
     if not isinstance(step, dict) or not isinstance(tool := step.get("tool") or step.get("name"), str):
         raise MalformedAction(f'step {number} must be an object that names its tool: {{"tool": ..., "args": {{...}}}}')
-    arguments = next((step[key] for key in ("args", "arguments") if step.get(key) is not None), {})
+    arguments: object = next((step[key] for key in ("args", "arguments") if step.get(key) is not None), {})
     if not isinstance(arguments, dict):
         raise MalformedAction(f'step {number}: "args" must be an object')
     # Dropping one of these would play index 0, or decline a chain, where a card was meant.

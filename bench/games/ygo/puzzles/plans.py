@@ -186,7 +186,7 @@ class _Run:
 
 def _passed_over(duel: PuzzleDuel, since: int) -> list[Prompt | None]:
     """What the core has put to the solver and the duel answered itself. None is an empty chain window."""
-    asked = [message for message in duel._messages[since:] if message[0] in PARSERS and message[1] == duel.solver]
+    asked = [message for message in duel.messages(since) if message[0] in PARSERS and message[1] == duel.solver]
     prompts = (PARSERS[message[0]](Reader(message, 2), duel.solver, duel.pool) for message in asked[:-1])
     return [None if _is_optional_chain(prompt) else prompt for prompt in prompts]
 

@@ -8,6 +8,7 @@ from bench.games.ygo.cards import Pool
 from bench.games.ygo.core.interface import CoreBuild
 from bench.games.ygo.decisions import Prompt
 from bench.games.ygo.duel import Duel, scripted_core
+from bench.games.ygo.field import deck_of
 from bench.games.ygo.puzzles.puzzle import Puzzle
 
 
@@ -36,6 +37,13 @@ class PuzzleDuel(Duel):
     def _accept(self, prompt: Prompt, arguments: JsonObject) -> None:
         super()._accept(prompt, arguments)
         self.unasked = []
+
+    def deck(self) -> list[int]:
+        """The solver's."""
+        return deck_of(self._core, self.solver) if self._core else []
+
+    def table_text(self) -> str:
+        return super().describe(self.solver)
 
     def describe(self, seat: int) -> str:
         return f"This is a puzzle. {self.puzzle.objective}\n\n{super().describe(seat)}"

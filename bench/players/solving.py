@@ -1,0 +1,67 @@
+"""A model's try at a puzzle. It is one conversation, as a restart is of use only to a solver that remembers."""
+
+import json
+import time
+from collections.abc import Callable
+
+from bench.errors import MalformedAction
+from bench.games.sheet import Call, Exchange, Said, Sheet
+from bench.players.providers import Conversation, Model
+from bench.players.providers.wire import Brief, Reply, ToolCall
+from bench.players.reading import read_arguments
+
+_LONGEST_CONVERSATION = 300_000
+"""Characters, which is under 100,000 tokens. A longer one would overflow many models' context, and never end."""
+
+
+def converse(model: Model, sheet: Sheet, redact: Callable[[str], str], between_turns: Callable[[], None]) -> None:
+    """Returns when the try has ended. May raise `Paused`."""
+    conversation, length = _begin(model, sheet), 0
+    remembered = all(exchange.said.provider_data for exchange in sheet.exchanges)
+    if remembered and (length := sum(map(_length, sheet.exchanges))) <= _LONGEST_CONVERSATION:
+        for exchange in sheet.exchanges:
+            conversation.recall(exchange.said.provider_data)
+            _answer(conversation, exchange)
+    while not sheet.ended:
+        if not remembered or length > _LONGEST_CONVERSATION:
+            conversation, length, remembered = _begin(model, sheet, sheet.recap()), 0, True
+        between_turns()
+        began = time.monotonic()
+        reply = conversation.send()
+        exchange = sheet.hear(_said(reply, round(time.monotonic() - began, 3), redact))
+        _answer(conversation, exchange)
+        length += _length(exchange)
+
+
+def _begin(model: Model, sheet: Sheet, recap: str = "") -> Conversation:
+    conversation = model.conversation(Brief(sheet.system, sheet.tools), sheet.spend)
+    conversation.say(f"{sheet.opening()}\n\n{recap}".strip())
+    return conversation
+
+
+def _answer(conversation: Conversation, exchange: Exchange) -> None:
+    calls = [ToolCall(call.id, call.name, call.arguments) for call in exchange.said.calls]
+    if calls:
+        conversation.answer_tools([(call, result.text) for call, result in zip(calls, exchange.results, strict=True)])
+    elif exchange.message:
+        conversation.say(exchange.message)
+
+
+def _length(exchange: Exchange) -> int:
+    answers = len(exchange.message) + sum(len(result.text) for result in exchange.results)
+    return answers + len(exchange.said.text) + len(exchange.said.reasoning)
+
+
+def _said(reply: Reply, seconds: float, redact: Callable[[str], str]) -> Said:
+    # A reply that echoes a key is not kept for a resume, which then starts from a recap.
+    raw = json.dumps(reply.turn)
+    kept = reply.turn if redact(raw) == raw else ()
+    calls = [Call(call.name, _arguments(call), redact(call.id)) for call in reply.tool_calls]
+    return Said(reply.text, reply.reasoning, calls, reply.stop, seconds, kept)
+
+
+def _arguments(call: ToolCall) -> dict[str, object] | None:
+    try:
+        return read_arguments(call.arguments)
+    except MalformedAction:
+        return None
