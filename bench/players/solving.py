@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from bench.errors import MalformedAction
 from bench.games.sheet import Call, Exchange, Said, Sheet
+from bench.players.base import Paused
 from bench.players.providers import Conversation, Model
 from bench.players.providers.wire import Brief, Reply, ToolCall
 from bench.players.reading import read_arguments
 
 _LONGEST_CONVERSATION = 300_000
 """Characters, which is under 100,000 tokens. A longer one would overflow many models' context, and never end."""
+_OVERFLOW_ADVICE = "use a larger context"
 
 
 def converse(model: Model, sheet: Sheet, redact: Callable[[str], str], between_turns: Callable[[], None]) -> None:
@@ -27,10 +29,17 @@ def converse(model: Model, sheet: Sheet, redact: Callable[[str], str], between_t
             conversation, length, remembered = _begin(model, sheet, sheet.recap()), 0, True
         between_turns()
         began = time.monotonic()
-        reply = conversation.send()
+        try:
+            reply = conversation.send()
+        except Paused as reason:
+            if not length or _OVERFLOW_ADVICE not in str(reason):
+                raise
+            remembered = False  # Every resume would send the same conversation, and fail alike.
+            continue
         exchange = sheet.hear(_said(reply, round(time.monotonic() - began, 3), redact))
         _answer(conversation, exchange)
         length += _length(exchange)
+        remembered = bool(exchange.said.provider_data) or not reply.turn
 
 
 def _begin(model: Model, sheet: Sheet, recap: str = "") -> Conversation:
@@ -53,11 +62,13 @@ def _length(exchange: Exchange) -> int:
 
 
 def _said(reply: Reply, seconds: float, redact: Callable[[str], str]) -> Said:
-    # A reply that echoes a key is not kept for a resume, which then starts from a recap.
+    # A reply that echoes a key is not kept, so the conversation goes on from a recap.
     raw = json.dumps(reply.turn)
     kept = reply.turn if redact(raw) == raw else ()
     calls = [Call(call.name, _arguments(call), redact(call.id)) for call in reply.tool_calls]
-    return Said(reply.text, reply.reasoning, calls, reply.stop, seconds, kept)
+    # Servers do send blank replies, and one says nothing of giving up.
+    blank = reply.stop == "done" and not calls and not reply.text.strip()
+    return Said(reply.text, reply.reasoning, calls, "malformed" if blank else reply.stop, seconds, kept)
 
 
 def _arguments(call: ToolCall) -> dict[str, object] | None:

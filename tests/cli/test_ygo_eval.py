@@ -149,6 +149,40 @@ def test_a_conversation_that_grows_too_long_starts_afresh_from_a_recap(tmp_path,
     assert "already used 2 tool calls" in question(server.requests[2])
 
 
+OVERFLOW = Answer(400, {"error": {"message": "This model's maximum context length is 8192 tokens."}})
+
+
+def test_a_conversation_that_overflows_the_model_goes_on_from_a_recap(tmp_path):
+    steps = (reply(calls=[(step.tool, step.arguments)]) for step in SHORT.line)
+    with serving(lambda request: OVERFLOW if replies_so_far(request) > 2 else next(steps)) as server:
+        assert evaluate(tmp_path, server, *ONE)[1]["solved"] == 1
+    assert [trial.tool_calls for trial in trials(tmp_path)] == [len(SHORT.line)]
+
+
+def test_an_opening_that_overflows_the_model_is_left_to_retry(tmp_path):
+    with serving(lambda _: OVERFLOW) as server:
+        assert evaluate(tmp_path, server, *ONE)[1]["left_to_retry"] == [SHORT.id]
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(("flags", "calls"), [((), 501), (PLANS, 1)])
+def test_calls_that_get_no_answer_are_never_sent_back(tmp_path, flags, calls):
+    odd = reply(plan_text(SHORT.line[:1]), calls=[("get_state", {})] * calls)
+    answers = iter([odd, Answer(401, {}), reply("I give up.")])
+    with serving(lambda _: next(answers)) as server:
+        assert [evaluate(tmp_path, server, *ONE, *flags)[0] for _ in range(2)] == [1, 0]
+    assert [replies_so_far(request) for request in server.requests] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("flags", [(), PLANS])
+def test_one_blank_reply_does_not_give_the_puzzle_up(tmp_path, flags):
+    steps = [reply(calls=[(step.tool, step.arguments)]) for step in SHORT.line]
+    answers = iter([reply(""), *([reply(plan_text(SHORT.line))] if flags else steps)])
+    with serving(lambda _: next(answers)) as server:
+        evaluate(tmp_path, server, *ONE, *flags)
+    assert [trial.solved for trial in trials(tmp_path)] == [True]
+
+
 def test_a_killed_run_asks_nothing_again_of_finished_puzzles(tmp_path):
     halfway, killed = threading.Event(), threading.Event()
 

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -67,6 +68,8 @@ class PuzzleSheet:
     def hear(self, said: Said) -> Exchange:
         roomy = self.file is not None and self.file.tell() < _ROOM_FOR_EXTRAS
         turn = self._turn_of(said, roomy)
+        if [call.id for call in turn.tool_calls] != [call.id for call in said.calls]:
+            said = replace(said, provider_data=())  # An API refuses a conversation in which a call has no answer.
         exchange = self.replay(turn, said.provider_data)
         turn = turn.model_copy(update={"hash": self.session.state_hash})
         extras = {"provider_data": list(said.provider_data)} if roomy and said.provider_data else {}
