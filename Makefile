@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NATIVE := bench/games/reversi/native
 READY := .venv/.ready
+AXE := .venv/node_modules/axe-core/axe.min.js
 
 .PHONY: setup demo test lint weights bench
 
@@ -17,7 +18,10 @@ $(READY): pyproject.toml hatch_build.py $(wildcard $(NATIVE)/*)
 demo: $(READY)
 	$(BIN)/ladder demo $$(test -t 0 && test -t 1 || echo --no-serve)
 
-test: $(READY)
+$(AXE): | $(READY)
+	npm install --silent --prefix .venv --no-save --no-package-lock --ignore-scripts axe-core@4
+
+test: $(READY) $(AXE)
 	$(BIN)/pytest -q -n auto
 
 lint: $(READY)

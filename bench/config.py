@@ -17,6 +17,9 @@ tagline = "Does more thinking make a stronger player?"
 # Where people find this ladder's records.
 # source = "https://github.com/OWNER/REPOSITORY"
 
+# Where the site is published. Share previews, the feed and the 404 page need it.
+# url = "https://OWNER.github.io/REPOSITORY/"
+
 # Which ratings lead: "all" records, or "trusted" ones (advised once strangers submit).
 headline = "all"
 
@@ -70,6 +73,8 @@ class Config(BaseModel):
     title: str = "Ladder Bench"
     tagline: str = "Does more thinking make a stronger player?"
     source: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    url: str | None = Field(default=None, pattern=r"^https?://[^\s?#]+$")
+    """Of the site's top, ending in a slash."""
     headline: Fit = "all"
     vouched: list[str] = []
     admitted: list[str] = []
@@ -82,6 +87,11 @@ class Config(BaseModel):
     @classmethod
     def _any_case(cls, value: object) -> object:
         return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("url")
+    @classmethod
+    def _as_a_folder(cls, url: str | None) -> str | None:
+        return url and url.removesuffix("index.html").rstrip("/") + "/"
 
     @field_validator("aliases")
     @classmethod

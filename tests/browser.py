@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from tests.support import missing_tool
+from tests.support import REPOSITORY, missing_tool
 
 
 @contextmanager
@@ -75,3 +75,20 @@ def board_on(page):
     return page.locator(".square").evaluate_all(
         "squares => squares.map(s => s.querySelector('.disc')?.classList[1] ?? '.').join('')"
     )
+
+
+def serious_violations(page):
+    """What axe-core finds on the page as it is now."""
+    axe = REPOSITORY / ".venv" / "node_modules" / "axe-core" / "axe.min.js"
+    if not axe.is_file():
+        missing_tool("axe-core is not installed; `make test` installs it")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(axe.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    return [(each["id"], node["target"], node["failureSummary"]) for each in serious for node in each["nodes"][:3]]
+
+
+def overflows(page):
+    """Whether the page as a whole scrolls sideways."""
+    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")

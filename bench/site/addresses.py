@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from pathlib import PurePosixPath
+from urllib.parse import urlencode
 
 
 @lru_cache(maxsize=1 << 16)
@@ -27,6 +28,36 @@ def seat_page(name: str) -> str:
 
 def game_page(path: str) -> str:
     return f"games/{slug(path, record_label(path))}.html"
+
+
+def run_page(folder: str, seat: str, board: str) -> str:
+    """A folder can hold the tries of several seats and boards."""
+    return f"puzzles/{slug(repr((folder, seat, board)), folder.partition('/')[2] or folder)}.html"
+
+
+def league_page(key: str) -> str:
+    return f"leagues/{slug(key)}.html"
+
+
+def charts_page(key: str) -> str:
+    return f"leagues/{slug(key)}.charts.html"
+
+
+def series_page(game: str, series: str) -> str:
+    return f"series/{slug(f'{game}/{series}', series)}.html"
+
+
+def equipment_page(league: str, label: str) -> str:
+    return f"decks/{slug(f'{league}/{label}', label)}.html"
+
+
+def archive_query(**filters: str) -> str:
+    """The archive, narrowed by any of: league, seat, opponent, side, result, series, card, incident, rated and decks.
+
+    `side` (first, second) and `result` (win, loss, draw) are those of `seat`, or with none, of the first side.
+    `deck` is the first side's, `vsdeck` the second's and `anydeck` either's. `rated` is all or trusted.
+    """
+    return f"games/index.html?{urlencode(filters, errors='replace')}"
 
 
 def record_file(path: str) -> str:

@@ -62,5 +62,4 @@ class PuzzlesView:
 
 
 def run_page(run: PuzzleRun) -> str:
-    """A folder can hold the tries of several seats and boards."""
-    return f"puzzles/{addresses.slug(repr((run.folder, run.seat.name, run.league.key)), run.name)}.html"
+    return addresses.run_page(run.folder, run.seat.name, run.league.key)

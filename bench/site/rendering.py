@@ -18,6 +18,8 @@ CONTENT_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".json": "application/json; charset=utf-8",
+    ".png": "image/png",
+    ".xml": "application/atom+xml; charset=utf-8",
     ".svg": "image/svg+xml",
 }
 
@@ -46,6 +48,7 @@ def environment() -> Environment:
         schema_file=addresses.schema_file,
         numbered=addresses.numbered,
     )
+    jinja.globals.update(addresses=addresses)
     return jinja
 
 

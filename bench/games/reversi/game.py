@@ -18,6 +18,7 @@ from bench.games.reversi.match import TOOL, ReversiMatch, play_tool
 from bench.games.reversi.notation import NAMES
 from bench.games.reversi.record import Record, read_record
 from bench.games.reversi.referee import FOLDER, SERIES_FOLDER, SUFFIX
+from bench.games.showing import LiveView
 
 _PROMPTS = Path(__file__).with_name("prompts")
 
@@ -102,6 +103,21 @@ class Reversi:
 
     def frames(self, path: Path, grades: Grades = ()) -> JsonObject:
         return frames_of(read_record(path), grades)
+
+    def live_view(self, path: Path, keyed: bool) -> LiveView:
+        from bench.games.reversi.live import live_view
+
+        return live_view(path, keyed)
+
+    def picture(self, replay: JsonObject, ply: int, names: tuple[str, str]) -> bytes:
+        from bench.games.reversi.picture import picture
+
+        return picture(replay, ply, names)
+
+    def caption(self, replay: JsonObject, ply: int) -> str:
+        from bench.games.reversi.picture import caption
+
+        return caption(replay, ply)
 
     def public_form(self, path: Path) -> bytes:
         return dump_json(read_record(path).model_dump(mode="json", by_alias=True, exclude_unset=True))

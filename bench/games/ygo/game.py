@@ -20,6 +20,7 @@ from bench.games.protocol import (
     Tool,
 )
 from bench.games.results import Check, League, PlayedGame, Seat
+from bench.games.showing import Equipment, LiveView
 
 _PROMPTS = Path(__file__).with_name("prompts")
 
@@ -151,6 +152,26 @@ class YuGiOh:
 
             return frames_of_try(read_try(path))
         return frames_of(read_journal(path))
+
+    def live_view(self, path: Path, keyed: bool) -> LiveView:
+        from bench.games.ygo.live import live_view
+
+        return live_view(path, keyed)
+
+    def picture(self, replay: JsonObject, ply: int, names: tuple[str, str]) -> bytes:
+        from bench.games.ygo.picture import picture
+
+        return picture(replay, ply, names)
+
+    def caption(self, replay: JsonObject, ply: int) -> str:
+        from bench.games.ygo.picture import caption
+
+        return caption(replay, ply)
+
+    def equipment(self, path: Path) -> tuple[Equipment, Equipment]:
+        from bench.games.ygo.equipment import decks_of
+
+        return decks_of(path)
 
     def public_form(self, path: Path) -> bytes:
         from bench.games.ygo.journal import read_journal

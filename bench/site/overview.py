@@ -1,0 +1,60 @@
+"""What every page but a game's own is made from, and the two kinds of output."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bench.config import Fit
+from bench.site.entries import Entry, entries_of
+from bench.site.puzzles import PuzzlesView
+from bench.standings import Ladder, LeagueTable
+
+
+@dataclass(frozen=True)
+class Page:
+    """Its template also gets `config`, `address`, and `top`: the way from the page to the top of the site."""
+
+    address: str
+    template: str
+    context: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class File:
+    address: str
+    content: bytes
+
+
+Output = Page | File
+
+
+class Overview:
+    """Each part is worked out once, when it is first needed."""
+
+    def __init__(self, ladder: Ladder) -> None:
+        self.ladder, self.config = ladder, ladder.config
+        self._tables: dict[Fit, Sequence[LeagueTable]] = {}
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        """Every game that passes, the newest first. Tries at puzzles are not among them."""
+        return entries_of(self.ladder)
+
+    @cached_property
+    def by_league(self) -> Mapping[str, Sequence[Entry]]:
+        """The entries, by their league's key. A league may have no rated game, and so no table."""
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            found.setdefault(entry.played.league.key, []).append(entry)
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def puzzles(self) -> PuzzlesView:
+        return PuzzlesView.of(self.ladder)
+
+    def tables(self, fit: Fit | None = None) -> Sequence[LeagueTable]:
+        """By default, the headline fit."""
+        fit = fit or self.config.headline
+        if fit not in self._tables:
+            self._tables[fit] = self.ladder.tables(fit)
+        return self._tables[fit]
