@@ -183,6 +183,15 @@ def test_one_blank_reply_does_not_give_the_puzzle_up(tmp_path, flags):
     assert [trial.solved for trial in trials(tmp_path)] == [True]
 
 
+@pytest.mark.parametrize("flags", [(), PLANS])
+def test_a_long_remark_among_the_arguments_does_not_change_the_move(tmp_path, flags):
+    line = [replace(step, arguments=step.arguments | {"why": "é" * 600}) for step in SHORT.line]
+    steps = [reply(plan_text(line))] if flags else [reply(calls=[(step.tool, step.arguments)]) for step in line]
+    with serving(in_order(*steps, reply("I give up."))) as server:
+        evaluate(tmp_path, server, *ONE, *flags)
+    assert [trial.solved for trial in trials(tmp_path)] == [True]
+
+
 def test_a_killed_run_asks_nothing_again_of_finished_puzzles(tmp_path):
     halfway, killed = threading.Event(), threading.Event()
 

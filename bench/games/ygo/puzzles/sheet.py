@@ -24,13 +24,15 @@ from bench.games.ygo.puzzles.puzzle import Puzzle
 from bench.games.ygo.puzzles.record import CALLS_IN_A_TURN, MOST_TOOL_CALLS, SolverCall, SolverTurn, TryConfig, TryLine
 from bench.games.ygo.puzzles.replay import outcome_line, session_for, turns_of
 from bench.games.ygo.puzzles.session import Session
-from bench.games.ygo.record import CallLine, Pause, Start
+from bench.games.ygo.record import CallLine, Pause, Start, ToolCall
 from bench.games.ygo.replay import Mismatch
 from bench.games.ygo.table import bounded_call
 
 _ROOM_FOR_EXTRAS = MAX_BYTES // 2
 _LONGEST_REMARK = 24_000
 _RECAP_CALLS = 60
+_LONGEST_WORD = 100
+"""As JSON. Longer text among a call's arguments is no command and no card's name."""
 
 
 class PuzzleSheet:
@@ -107,7 +109,7 @@ class PuzzleSheet:
             reasoning=_excerpt(said.reasoning) if roomy else "",
             stop_reason="malformed" if len(said.calls) > CALLS_IN_A_TURN else said.stop,
             tool_calls=[_stored(call) for call in said.calls[:CALLS_IN_A_TURN]] if self.tools else [],
-            plan=None if plan is None else [bounded_call(step) for step in plan[:MOST_TOOL_CALLS]],
+            plan=None if plan is None else [_bounded(step) for step in plan[:MOST_TOOL_CALLS]],
             plan_error=plan_error,
             elapsed_seconds=said.seconds,
         )
@@ -158,8 +160,22 @@ def _excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_REMARK else f"{text[:half]} […] {text[-half:]}"
 
 
+def _bounded(action: Action) -> ToolCall:
+    """What is stored is what is played, so cutting a call down must not make another move of it."""
+    if (whole := bounded_call(action)).arguments == action.arguments:
+        return whole
+    short = {
+        name: "…" if isinstance(value, str) and len(json.dumps(value)) > _LONGEST_WORD else value
+        for name, value in action.arguments.items()
+    }
+    if (cut := bounded_call(Action(action.tool, short))).arguments == short:
+        return cut
+    # Text would pass for a remark, and the tool's defaults would be played. An object is refused.
+    return ToolCall(name=whole.name, arguments={"too_long": whole.arguments})
+
+
 def _stored(call: Call) -> SolverCall:
-    bounded = bounded_call(Action(call.name, call.arguments or {}))
+    bounded = _bounded(Action(call.name, call.arguments or {}))
     return SolverCall(
         id=call.id[:2000], name=bounded.name, arguments=None if call.arguments is None else bounded.arguments
     )
