@@ -1,5 +1,6 @@
 """Every file of the site, from a verified ladder. The same records give the same bytes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +23,8 @@ class Built:
     seats: int
 
 
-def build_site(ladder: Ladder, out: Path) -> Built:
+def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None = None) -> Built:
+    """Every template also gets `context`."""
     _refuse_record_folders(ladder.root, out)
     overview = Overview(ladder)
     outputs = list(overview_outputs(overview))
@@ -33,7 +35,9 @@ def build_site(ladder: Ladder, out: Path) -> Built:
             folder.write(output.address, output.content)
             return
         place = {"config": ladder.config, "top": "../" * output.address.count("/"), "address": output.address}
-        folder.write(output.address, jinja.get_template(output.template).render({**place, **output.context}))
+        folder.write(
+            output.address, jinja.get_template(output.template).render({**(context or {}), **place, **output.context})
+        )
 
     for address, file in static_files().items():
         folder.write(address, file.read_bytes())
