@@ -7,6 +7,10 @@ const PAUSE_ICON = "M6 5h4v14H6zM14 5h4v14h-4z";
 /**
  * Move through a game by buttons, keys, graph, scrubber, autoplay and address.
  * `draw(ply, stepped)` shows a ply; `stepped` says that its neighbour was shown before.
+ *
+ * When the frames change, as on a `replay` event: take the new frames, empty the graph and draw it again, and then call
+ * `setLastPly(frames.length - 1)`. It calls `draw`, and follows to the new last ply if the old one was showing.
+ * `current()` is the ply that shows.
  */
 export function createTransport(root, lastPly, draw) {
   const part = (selector) => root.querySelector(selector);
@@ -22,7 +26,8 @@ export function createTransport(root, lastPly, draw) {
     root.dataset.ply = ply;
     part(".narration").setAttribute("aria-live", playing ? "off" : "polite");
     draw(ply, stepped);
-    markTimeline(ply);
+    markTimeline(ply, lastPly);
+    part(".scrubber").max = lastPly;
     part(".scrubber").value = ply;
     part(".scrubber").setAttribute("aria-valuetext", `${ply} of ${lastPly}`);
     part(".permalink").href = `#ply-${ply}`;
@@ -45,6 +50,14 @@ export function createTransport(root, lastPly, draw) {
     show(wanted, false);
   }
 
+  function setLastPly(last) {
+    const before = ply;
+    ply = ply === lastPly ? last : Math.min(ply, last);
+    lastPly = last;
+    refresh(ply === before + 1);
+    if (ply !== before && plyInAddress() !== null) putPlyInAddress(ply);
+  }
+
   const actions = {
     first: () => choose(0),
     previous: () => choose(ply - 1),
@@ -61,5 +74,5 @@ export function createTransport(root, lastPly, draw) {
     choose(linked);
     part(".stage").scrollIntoView({ block: "nearest" });
   });
-  return { choose, start: () => refresh(false), pause: () => timer !== null && choose(ply) };
+  return { choose, setLastPly, current: () => ply, start: () => refresh(false), pause: () => timer !== null && choose(ply) };
 }

@@ -8,18 +8,18 @@ import { describeEnding, narrate } from "./narration.js";
 import { drawPlayers } from "./players.js";
 import { createRemarks } from "./remarks.js";
 
-const replay = JSON.parse(document.getElementById("replay").textContent);
-const { frames } = replay;
-const lastPly = frames.length - 1;
+let replay = JSON.parse(document.getElementById("replay").textContent);
+let { frames } = replay;
+let lastPly = frames.length - 1;
 const root = document.getElementById("viewer");
 const part = (selector) => root.querySelector(selector);
 
 drawGraph(part(".graph"), frames);
-const { choose, start } = createTransport(root, lastPly, draw);
+const { choose, start, setLastPly } = createTransport(root, lastPly, draw);
 const drawBoard = createBoard(part(".board"), replay.size);
-const markMove = createMoves(part(".moves"), frames.slice(1), choose);
+let markMove = createMoves(part(".moves"), frames.slice(1), choose);
 const drawGrade = replay.blunderDiscs ? createGrades(root, replay, choose, drawBoard) : null;
-const drawRemarks = createRemarks(document.querySelector(".remarks"), frames);
+let drawRemarks = createRemarks(document.querySelector(".remarks"), frames);
 
 function draw(ply, stepped) {
   const frame = frames[ply];
@@ -37,4 +37,14 @@ for (const { move, ply } of frames) {
   square?.addEventListener("click", () => choose(ply));
 }
 part(".hints").addEventListener("change", (event) => part(".board").classList.toggle("no-hints", !event.target.checked));
+document.addEventListener("replay", ({ detail }) => {
+  replay = detail;
+  frames = replay.frames;
+  lastPly = frames.length - 1;
+  markMove = createMoves(part(".moves"), frames.slice(1), choose);
+  drawRemarks = createRemarks(document.querySelector(".remarks"), frames);
+  part(".graph").replaceChildren();
+  drawGraph(part(".graph"), frames);
+  setLastPly(lastPly);
+});
 start();
