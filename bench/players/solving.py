@@ -6,14 +6,12 @@ from collections.abc import Callable
 
 from bench.errors import MalformedAction
 from bench.games.sheet import Call, Exchange, Said, Sheet
-from bench.players.base import Paused
-from bench.players.providers import Conversation, Model
+from bench.players.providers import Conversation, Model, Overflowed
 from bench.players.providers.wire import Brief, Reply, ToolCall
 from bench.players.reading import read_arguments
 
 _LONGEST_CONVERSATION = 300_000
 """Characters, which is under 100,000 tokens. A longer one would overflow many models' context, and never end."""
-_OVERFLOW_ADVICE = "use a larger context"
 
 
 def converse(model: Model, sheet: Sheet, redact: Callable[[str], str], between_turns: Callable[[], None]) -> None:
@@ -31,8 +29,8 @@ def converse(model: Model, sheet: Sheet, redact: Callable[[str], str], between_t
         began = time.monotonic()
         try:
             reply = conversation.send()
-        except Paused as reason:
-            if not length or _OVERFLOW_ADVICE not in str(reason):
+        except Overflowed:
+            if not length:
                 raise
             remembered = False  # Every resume would send the same conversation, and fail alike.
             continue

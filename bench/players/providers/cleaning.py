@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ from bench.players.providers.wire import Reply, ToolCall
 Redact = Callable[[str], str]
 _LARGEST_USAGE = 4000
 _DEEPEST = 32
+_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
 
 
 def one_line(text: str, redact: Redact, limit: int = 600) -> str:
@@ -28,7 +30,7 @@ def clean_reply(reply: Reply, redact: Redact) -> Reply:
         text=redact(well_formed(reply.text)),
         reasoning=redact(well_formed(reply.reasoning)),
         tool_calls=tuple(
-            ToolCall(well_formed(call.id), one_line(call.name, redact, 200), _clean(call.arguments, redact))
+            ToolCall(well_formed(call.id), one_line(call.name, redact, 200), _arguments(call.arguments, redact))
             for call in reply.tool_calls
         ),
         model=(one_line(reply.model, redact, 200) or None) if isinstance(reply.model, str) else None,
@@ -36,6 +38,12 @@ def clean_reply(reply: Reply, redact: Redact) -> Reply:
         dollars=float(reply.dollars) if reply.dollars is not None and 0 <= reply.dollars < 1e6 else None,
         turn=tuple(_clean(item, str) for item in reply.turn),
     )
+
+
+def _arguments(sent: object, redact: Redact) -> object:
+    """In a string of JSON, an escape can hide a key that decoding brings back."""
+    unescaped = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), sent) if isinstance(sent, str) else ""
+    return _clean(unescaped if redact(unescaped) != unescaped else sent, redact)
 
 
 def _clean(value: Any, redact: Redact, depth: int = 0) -> Any:

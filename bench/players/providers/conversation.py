@@ -25,6 +25,10 @@ _NONSENSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeE
 """What a dialect raises on JSON of the wrong shape."""
 
 
+class Overflowed(Paused):
+    """The conversation is too long for the model's context."""
+
+
 @runtime_checkable
 class Adaptable(Protocol):
     def adapted(self, status: int, body: str) -> Dialect | None:
@@ -130,7 +134,8 @@ class Model:
 
     def _wait_or_pause(self, failure: Failure, failures: Counter[str]) -> None:
         if not failure.retry:
-            raise self._paused(failure.message, failure.fix)
+            paused = self._paused(failure.message, failure.fix)
+            raise Overflowed(str(paused)) if failure.kind == "overflow" else paused
         if self._patience.is_spent(failures):
             raise self._paused(f"no reply in {failures.total()} attempt(s): {failure.message}", failure.fix)
         if failure.wait > LONGEST_WAIT:

@@ -21,7 +21,7 @@ class Failure:
     message: str
     retry: bool
     fix: str = "try again when the provider can answer"
-    kind: Literal["unreachable", "timeout", "other"] = "other"
+    kind: Literal["unreachable", "timeout", "overflow", "other"] = "other"
     wait: float = 0
     """Seconds that the server asked for."""
 
@@ -48,7 +48,8 @@ def explain_status(response: "Response", dialect: Dialect, target: Target) -> Fa
         (300 <= status < 400, f"a key never follows a redirect, so set {prefix}_BASE_URL to the final address"),
         (status in (404, 405), f"check the model's name and {prefix}_BASE_URL (now {target.base_url})"),
     )
-    return Failure(message, False, next((fix for fits, fix in fixes if fits), "check the model's name and effort"))
+    advised = next((fix for fits, fix in fixes if fits), "check the model's name and effort")
+    return Failure(message, False, advised, "overflow" if _OVERFLOW.search(body) else "other")
 
 
 def _words_in(body: str) -> str:

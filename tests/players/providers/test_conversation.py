@@ -1,3 +1,4 @@
+import json
 import socket
 import time
 from email.utils import formatdate
@@ -9,6 +10,9 @@ import pytest
 from bench.config import Price
 from bench.players.base import Paused
 from bench.players.providers import conversation
+from bench.players.providers.cleaning import clean_reply
+from bench.players.providers.wire import Reply, ToolCall
+from bench.players.settings import Settings
 from tests.players.providers.loopback import Answer, serving
 from tests.players.providers.openai_servers import Says, error, talking
 
@@ -100,3 +104,9 @@ def test_the_price_is_found_by_the_reported_or_the_requested_model(priced):
     with talking("local", Says("d3"), prices={priced: Price(input=10, output=100, cache_read=1)}) as talk:
         talk.send()
     assert talk.spent[0].dollars == pytest.approx((200 * 10 + 800 + 50 * 100) / 1e6)
+
+
+def test_a_key_is_removed_from_arguments_that_escape_it():
+    redact = Settings({"OPENAI_API_KEY": "sk-0123456789"}).redact
+    sent = Reply(tool_calls=[ToolCall("1", "play", '{"why": "\\u0073k-0123456789"}')])
+    assert json.loads(clean_reply(sent, redact).tool_calls[0].arguments) == {"why": "[key]"}
