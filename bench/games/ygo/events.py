@@ -14,7 +14,7 @@ from bench.games.ygo.naming import Names
 from bench.games.ygo.phrases import HANDS, REASONS, WIN_REASONS
 from bench.games.ygo.wire import Hint, Msg, Reader, Spot
 
-_MAY_RETELL = (Msg.SUMMONING, Msg.SET, Msg.CHAINING, Msg.HINT, Msg.CARD_HINT, Msg.PLAYER_HINT)
+_MAY_RETELL = {Msg.SUMMONING, Msg.SET, Msg.CHAINING, Msg.HINT, Msg.CARD_HINT, Msg.PLAYER_HINT}
 _ADDED = 6
 _BY_SUMMON = 0x10 | 0x800
 _PHASE_TITLES = {"main1": "Main Phase 1", "battle": "Battle Phase", "main2": "Main Phase 2", "end": "End Phase"}
@@ -25,6 +25,9 @@ class Event(NamedTuple):
     player: int | None
     text: str
     code: int = 0
+    spots: tuple[Spot, ...] = ()
+    """Where on the table it points, for drawing: an attacker and its target, say."""
+    link: int = 0
 
     def as_json(self) -> JsonObject:
         told: JsonObject = {"event": self.event, "player": self.player, "text": self.text}
@@ -56,9 +59,9 @@ class Narrator:
     def read(self, messages: Sequence[bytes]) -> None:
         """Catch up with the duel's messages, of which earlier calls have seen a prefix."""
         for message in messages[len(self._first_event_of) - 1 :]:
-            if message[0] not in _MAY_RETELL:
+            if (kind := message[0]) not in _MAY_RETELL:
                 self._retold = None
-            if (teller := _TELLERS.get(message[0])) and (event := teller(self, Reader(message))):
+            if (teller := _TELLERS.get(kind)) and (event := teller(self, Reader(message))):
                 self._events.append(event)
             self._first_event_of.append(len(self._events))
 
@@ -169,18 +172,23 @@ class Narrator:
         label = self.names.phrase(description)
         source = self._from(self._origin_of(spot)) if spot.location == c.SPELL_ZONE else ""
         text = f"{self.names.does(seat, 'activate')} {self.names.card(spot.code)}{source} ({self.names.place(spot)})"
-        return Event("activate", seat, f"{text} as chain link {link}" + (f": {label}" if label else ""), spot.code)
+        text += f" as chain link {link}" + (f": {label}" if label else "")
+        return Event("activate", seat, text, spot.code, (spot,), link)
 
     def _link(self, body: Reader, event: str, fate: str, voids: bool = False) -> Event | None:
         link = body.one("B")
         # A link whose activation is negated still has its turn in the chain, and does nothing with it.
         code = self._chain.pop(link, 0) if voids else self._chain.get(link, 0)
-        return Event(event, None, f"Chain link {link} ({self.names.card(code)}) {fate}", code) if code else None
+        return (
+            Event(event, None, f"Chain link {link} ({self.names.card(code)}) {fate}", code, link=link) if code else None
+        )
 
     def _pointed_at(self, body: Reader, lead: str, skip: int = 0) -> Event | None:
         body.offset += skip
         spots = [Spot(0, *row) for row in body.rows("BBII")]
-        return Event("target", None, f"{lead}: {', '.join(map(self._at, spots))}") if spots else None
+        return (
+            Event("target", None, f"{lead}: {', '.join(map(self._at, spots))}", spots=tuple(spots)) if spots else None
+        )
 
     def _life(self, body: Reader, event: str, verb: str, unit: str) -> Event:
         seat, amount = body.take("Bi")
@@ -198,7 +206,7 @@ class Narrator:
     def _attack(self, body: Reader) -> Event:
         attacker, target = body.place(), body.place()
         text = f"{self._at(attacker)} attacks {self._at(target) if target.location else 'directly'}"
-        return Event("attack", attacker.seat, text, self._visible.code_at(attacker))
+        return Event("attack", attacker.seat, text, self._visible.code_at(attacker), (attacker, target))
 
     def _battle(self, body: Reader) -> Event | None:
         attacker, (attack, _) = body.place(), body.take("iix")
@@ -206,7 +214,9 @@ class Narrator:
         if not target.location:
             return None
         defence = f"{stats[0]} ATK" if target.position & c.FACE_UP_ATTACK else f"{stats[1]} DEF"
-        return Event("battle", attacker.seat, f"Damage calculation: {attack} ATK against {defence}")
+        return Event(
+            "battle", attacker.seat, f"Damage calculation: {attack} ATK against {defence}", spots=(attacker, target)
+        )
 
     def _reveal(self, body: Reader, to_both: bool) -> Event | None:
         seat = body.one("B")

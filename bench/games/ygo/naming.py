@@ -7,6 +7,9 @@ from bench.games.ygo.cards import Pool
 from bench.games.ygo.phrases import GENERIC, PHRASES
 from bench.games.ygo.wire import Spot
 
+ONLOOKER = 2
+"""A viewer who sits in neither seat, and knows only what both players know."""
+
 _PILES = {
     c.DECK: "Deck",
     c.HAND: "hand",
@@ -20,7 +23,11 @@ _PILES = {
 class Names:
     pool: Pool
     viewer: int | None
-    """A seat, or None for a spectator of the finished duel, who sees everything."""
+    """A seat, `ONLOOKER`, or None for a spectator of the finished duel, who sees everything."""
+
+    @property
+    def seated(self) -> bool:
+        return self.viewer in (0, 1)
 
     def owns(self, seat: int) -> bool:
         return self.viewer is None or self.viewer == seat
@@ -29,10 +36,10 @@ class Names:
         """Such as "You draw" or "Opponent draws"."""
         if seat == self.viewer:
             return f"You {verb}"
-        return f"{f'Player {seat + 1}' if self.viewer is None else 'Opponent'} {verb}s"
+        return f"{'Opponent' if self.seated else f'Player {seat + 1}'} {verb}s"
 
     def whose(self, seat: int) -> str:
-        return f"Player {seat + 1}'s" if self.viewer is None else "your" if seat == self.viewer else "opponent's"
+        return f"Player {seat + 1}'s" if not self.seated else "your" if seat == self.viewer else "opponent's"
 
     def card(self, code: int) -> str:
         if not code:

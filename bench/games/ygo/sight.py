@@ -19,7 +19,7 @@ class Sight:
 
     def on_table(self, seat: int, location: int, state: CardState) -> CardState | None:
         """The card's state, or None if it is hidden from this viewer."""
-        seen = self.names.owns(seat) or location == c.GRAVEYARD or (state.face_up and state.public)
+        seen = self.names.owns(seat) or _is_public(location, state)
         return state if seen else None
 
     def code_of(self, spot: Spot) -> int:
@@ -58,10 +58,12 @@ class Sight:
             entry |= self._current(location, state)
         if state.materials:
             entry["materials"] = [self._named(code) for code in state.materials]
+        if self.names.viewer is None and not _is_public(location, state):
+            entry["secret"] = True  # The duel viewer works out either seat's view from this.
         return entry
 
     def _named(self, code: int) -> JsonObject:
-        return {"code": code} if self.names.viewer is None else {"code": code, "name": self.names.card(code)}
+        return {"code": code, "name": self.names.card(code)} if self.names.seated else {"code": code}
 
     def _current(self, location: int, state: CardState) -> JsonObject:
         facts: JsonObject = {}
@@ -84,6 +86,10 @@ class Sight:
         if state.negated and state.face_up:
             facts["negated"] = True
         return facts
+
+
+def _is_public(location: int, state: CardState) -> bool:
+    return location == c.GRAVEYARD or (state.face_up and state.public)
 
 
 def _pose(location: int, state: CardState) -> str:

@@ -1,9 +1,10 @@
 """The table as JSON, with the keys of YGO-Bench's observations."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
+from bench.games.ygo.field import SideState
 from bench.games.ygo.sight import Sight
 
 
@@ -12,6 +13,12 @@ def side_view(sight: Sight, seat: int) -> JsonObject:
 
     def pile(location: int) -> list[JsonObject | None]:
         return [sight.card(seat, location, state) for state in side.piles[location]]
+
+    return side_of_piles(side, pile)
+
+
+def side_of_piles(side: SideState, pile: Callable[[int], list[JsonObject | None]]) -> JsonObject:
+    """`pile` gives a location's cards as the viewer sees them."""
 
     def visible(location: int) -> list[JsonObject]:
         """The counts tell of the rest."""
