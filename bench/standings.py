@@ -137,8 +137,9 @@ class Ladder:
 
     @classmethod
     def load(cls, root: Path) -> "Ladder":
+        """Replays only the records whose content this code has not checked before."""
         config = load_config(root)
-        return cls(root, config, verify_ladder(root, config))
+        return cls(root, config, verify_ladder(root, config, replay=False))
 
     def rated(self, fit: Fit | None = None) -> list[Verdict]:
         everyone = (fit or self.config.headline) == "all"

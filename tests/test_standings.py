@@ -68,7 +68,7 @@ def test_grades_add_figures_and_change_nothing_else(root):
 def test_without_grading_a_seat_has_figures_only_if_all_its_games_are_cached(root, cold_cache):
     ladder(root, "reversi", "standings")
     assert {row["meanLoss"] for row in standings(root, "--no-grade").values()} == {None}
-    assert not cold_cache.exists()
+    assert not (cold_cache / "reversi").exists()
     loaded = Ladder.load(root)
     loaded.graded(loaded.verdicts[:1])
     assert [name for name, row in standings(root, "--no-grade").items() if row["meanLoss"]] == ["engine:2"]

@@ -1,6 +1,6 @@
 """The judgement on one file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from bench.games.protocol import JsonObject
@@ -21,6 +21,8 @@ class Verdict:
     """In a series that `ladder.toml` vouches for."""
     recorded_seats: tuple[str, ...] = ()
     """The seats' names before any alias."""
+    digest: str | None = field(default=None, compare=False)
+    """The SHA-256 of the bytes that passed, if it is known."""
 
     @property
     def ok(self) -> bool:

@@ -1,32 +1,32 @@
 """Verify records: each by replay on its own, then against each other and against `ladder.toml`."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from bench.config import Config
-from bench.errors import BadFile, UsageError
+from bench.errors import UsageError
 from bench.files.paths import files_under
 from bench.games import all_games, game_named
 from bench.games.protocol import Game
-from bench.games.results import Check, Finding, PlayedGame, series_of
-from bench.records.parallel import map_on_cores
+from bench.games.results import Finding, PlayedGame, series_of
+from bench.records.checks import Checked, check_files, failure
+from bench.records.parallel import without_collector
 from bench.records.store import as_given, game_for, identity, record_files
 from bench.records.verdict import Verdict
 
 
-def verify_ladder(root: Path, config: Config) -> list[Verdict]:
-    checks: dict[str, Check] = {}
+def verify_ladder(root: Path, config: Config, replay: bool = True) -> list[Verdict]:
+    """Without `replay`, a record is replayed only if the cache has no check of its content."""
+    checks: dict[str, Checked] = {}
     for game in all_games():
-        checks |= _check_files(root, game, record_files(root, game), whole=True)
+        checks |= _check_files(root, game, record_files(root, game), whole=True, replay=replay)
     return _judge(checks, config)
 
 
 def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verdict]:
     """Verify these records, folders of records and indexes. Another ladder's root is verified as that ladder."""
-    checks: dict[str, Check] = {}
+    checks: dict[str, Checked] = {}
     files: dict[str, list[str]] = {game.name: [] for game in all_games()}
     for given in paths:
         path = as_given(root, given)
@@ -52,35 +52,26 @@ def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verd
     return _judge(checks, config)
 
 
-def _check_indexes(root: Path, path: Path) -> dict[str, Check]:
+def _check_indexes(root: Path, path: Path) -> dict[str, Checked]:
     """An index speaks of many records, so verifying one means verifying its game's whole folder."""
     for game in all_games():
         if game.index_folder and path.is_relative_to(root / game.index_folder):
-            return dict(_check_files(root, game, record_files(root, game), whole=True))
+            return _check_files(root, game, record_files(root, game), whole=True)
     return {}
 
 
-def _check_files(root: Path, game: Game, files: Sequence[str], whole: bool) -> Mapping[str, Check]:
-    with map_on_cores(partial(_check_file, game.name), files, game.records_per_worker) as checks:
-        return game.cross_check(root, zip((identity(root, file) for file in files), checks, strict=True), whole)
+def _check_files(root: Path, game: Game, files: Sequence[str], whole: bool, replay: bool = True) -> dict[str, Checked]:
+    alone = dict(zip((identity(root, file) for file in files), check_files(root, game, files, replay), strict=True))
+    with without_collector():
+        crossed = game.cross_check(root, ((path, each.check) for path, each in alone.items()), whole)
+    return {path: Checked(check, alone[path].digest if path in alone else None) for path, check in crossed.items()}
 
 
-def _check_file(game: str, file: str) -> Check:
-    if os.path.islink(file):
-        return _failure("symlink", "is a symbolic link; put the record itself here")
-    try:
-        return game_named(game).check(Path(file))
-    except BadFile as error:
-        return _failure(error.code, error.problem)
-    except Exception as error:  # One file must never hide the verdict on the others.
-        return _failure("internal", f"could not be checked ({error!r}); please report this with the file")
+def _failure(code: str, message: str) -> Checked:
+    return Checked(failure(code, message), None)
 
 
-def _failure(code: str, message: str) -> Check:
-    return Check(errors=(Finding(code, message),))
-
-
-def _judge(checks: Mapping[str, Check], config: Config) -> list[Verdict]:
+def _judge(checks: Mapping[str, Checked], config: Config) -> list[Verdict]:
     verdicts = []
     first_with: dict[str, str] = {}
 
@@ -89,7 +80,7 @@ def _judge(checks: Mapping[str, Check], config: Config) -> list[Verdict]:
         return series_of(path) not in config.vouched, series_of(path) in (None, "kept"), path
 
     for path in sorted(checks, key=precedence):
-        check = checks[path]
+        check, digest = checks[path]
         if check.errors or check.played is None:
             verdicts.append(Verdict(path, check.errors, check.warnings))
             continue
@@ -98,7 +89,7 @@ def _judge(checks: Mapping[str, Check], config: Config) -> list[Verdict]:
             played = replace(played, unranked=f"a copy of {original}")
             warnings += (Finding("copy", f"has the moves, seats and times of {original}, so it is rated once"),)
         names = tuple(seat.name for seat in check.played.seats)
-        verdicts.append(Verdict(path, (), warnings, played, series_of(path) in config.vouched, names))
+        verdicts.append(Verdict(path, (), warnings, played, series_of(path) in config.vouched, names, digest))
     return sorted(verdicts, key=lambda verdict: verdict.path)
 
 

@@ -1,0 +1,94 @@
+"""Each record's own check: by replay, or as an earlier replay of the same bytes by the same code left it."""
+
+import os
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from bench.errors import BadFile
+from bench.games import game_named
+from bench.games.protocol import Game
+from bench.games.results import Check, Finding
+from bench.records.digests import code_digest, file_digest
+from bench.records.parallel import map_on_cores, without_collector
+from bench.records.shelf import Shelf, key_of
+
+_OF_THE_MACHINE = {"not-installed", "internal", "unreadable", "symlink", "engine"}
+"""Findings that another try or another machine may not repeat, so they are never kept."""
+
+
+class Checked(NamedTuple):
+    check: Check
+    digest: str | None
+    """The SHA-256 of the bytes that were checked; None if they could not be read, or changed meanwhile."""
+
+
+def check_files(root: Path, game: Game, files: Sequence[str], replay: bool = False) -> list[Checked]:
+    """The check of each file on its own, in order: from the cache where it has them, and the rest on all cores.
+
+    `replay` believes nothing that the cache holds. New results are kept either way. No cache inside `root` is used.
+    """
+    if not files:
+        return []
+    shelf, key = Shelf("checks", root), partial(key_of, code_digest(), game.name)
+    with without_collector():
+        found = {} if replay else _kept_checks(shelf, key, files)
+    missing = [file for file in files if file not in found]
+    new, doubted = {}, []
+    with map_on_cores(partial(_replay, game.name), missing, game.records_per_worker) as answers:
+        for file, (answer, digest) in zip(missing, answers, strict=True):
+            found[file] = Checked(_codec().validate_json(answer) if isinstance(answer, bytes) else answer, digest)
+            if digest and isinstance(answer, bytes):
+                new[key(digest)] = answer
+            elif digest:
+                doubted.append(key(digest))
+    shelf.put(new, forget=doubted)
+    return [found[file] for file in files]
+
+
+def failure(code: str, message: str) -> Check:
+    return Check(errors=(Finding(code, message),))
+
+
+def _kept_checks(shelf: Shelf, key: "partial[bytes]", files: Sequence[str]) -> dict[str, Checked]:
+    readable = [(file, digest, key(digest)) for file in files if (digest := file_digest(file))]
+    kept, found = shelf.get([its_key for *_, its_key in readable]), {}
+    for file, digest, its_key in readable:
+        try:
+            found[file] = Checked(_codec().validate_json(kept[its_key]), digest)
+        except (KeyError, ValueError):
+            continue
+    return found
+
+
+def _replay(game: str, file: str) -> tuple[Check | bytes, str | None]:
+    """The check comes as JSON if it may be kept, so that a fresh one and a kept one are alike in every way."""
+    digest, check = file_digest(file), _check_file(game, file)
+    if digest != file_digest(file):
+        return check, None
+    if any(finding.code in _OF_THE_MACHINE for finding in check.errors):
+        return check, digest
+    try:
+        packed = _codec().dump_json(check, warnings=False)
+        return packed if _codec().validate_json(packed) == check else check, digest
+    except ValueError:
+        return check, digest
+
+
+def _check_file(game: str, file: str) -> Check:
+    if os.path.islink(file):
+        return failure("symlink", "is a symbolic link; put the record itself here")
+    try:
+        return game_named(game).check(Path(file))
+    except BadFile as error:
+        return failure(error.code, error.problem)
+    except Exception as error:  # One file must never hide the verdict on the others.
+        return failure("internal", f"could not be checked ({error!r}); please report this with the file")
+
+
+@cache
+def _codec() -> TypeAdapter[Check]:
+    return TypeAdapter(Check)
