@@ -1,0 +1,115 @@
+"""The pictures that stand for the site and for each seat where a link is shared."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bench.files.text import counted
+from bench.games.drawing import AMBER, BRIGHT, LINE, MUTED, PANEL, TEAL, Canvas, name_or, shorten, wrap
+from bench.games.results import Seat
+from bench.site.addresses import slug
+from bench.site.overview import File, Output, Overview
+from bench.standings import LeagueTable, Row
+
+SITE_PREVIEW = "previews/site.png"
+_WIDTH, _HEIGHT, _MARGIN = 800, 420, 40
+_INNER = _WIDTH - 2 * _MARGIN
+_LEFT, _RIGHT = _MARGIN + 24, _WIDTH - _MARGIN - 24
+_LEADERS = 5
+
+
+@dataclass(frozen=True)
+class _Place:
+    table: LeagueTable
+    row: Row
+
+
+def seat_preview(name: str) -> str:
+    return f"previews/{slug(name)}.png"
+
+
+def preview_outputs(overview: Overview) -> Iterator[Output]:
+    """None without the site's `url`, as share tags need a whole address."""
+    if not overview.config.url:
+        return
+    tables = [table for table in overview.tables() if table.rows]
+    yield File(SITE_PREVIEW, _site_picture(overview, max(tables, key=_prominence, default=None)))
+    places = sorted((_Place(table, row) for table in tables for row in table.rows), key=_games_played)
+    most_played = {place.row.seat.name: place for place in places}
+    seats = {seat.name: seat for entry in reversed(overview.entries) for seat in entry.played.seats}
+    for name, seat in sorted(seats.items()):
+        yield File(seat_preview(name), _seat_picture(overview.config.title, seat, most_played.get(name)))
+
+
+def _games_played(place: _Place) -> int:
+    return place.row.rating.games
+
+
+def _prominence(table: LeagueTable) -> tuple[int, int]:
+    return sum(row.seat.wiring != "bot" for row in table.rows), table.games
+
+
+def _blank() -> Canvas:
+    canvas = Canvas(_WIDTH, _HEIGHT)
+    canvas.box(0, 0, _WIDTH // 2, 6, TEAL)
+    canvas.box(_WIDTH // 2, 0, _WIDTH // 2, 6, AMBER)
+    return canvas
+
+
+def _site_picture(overview: Overview, table: LeagueTable | None) -> bytes:
+    canvas, config = _blank(), overview.config
+    canvas.text(_MARGIN, 74, shorten(name_or(config.title, "Ladder Bench"), 44, _INNER), 44)
+    canvas.text(_MARGIN, 110, shorten(name_or(config.tagline, ""), 22, _INNER), 22, MUTED)
+    canvas.rounded(_MARGIN, 138, _INNER, 252, 10, PANEL)
+    if table is None:
+        canvas.text(_WIDTH // 2, 272, "No rated games yet", 28, MUTED, PANEL, "centre")
+        return canvas.png()
+    rows = table.groups()[0][:_LEADERS]
+    canvas.text(_LEFT, 172, shorten(f"{table.league.title} · {counted(table.games, 'game')}", 16, 450), 16, TEAL, PANEL)
+    canvas.text(_RIGHT, 172, "Rating, 95% interval", 16, MUTED, PANEL, "right")
+    for number, row in enumerate(rows):
+        y = 212 + 39 * number
+        canvas.text(_LEFT, y, shorten(name_or(row.seat.name, "A seat"), 22, 360), 22, on=PANEL)
+        _draw_interval(canvas, 440, y - 8, 210, row, rows)
+        canvas.text(_RIGHT, y, str(row.rating.value), 22, BRIGHT if number else AMBER, PANEL, "right")
+    return canvas.png()
+
+
+def _seat_picture(title: str, seat: Seat, place: _Place | None) -> bytes:
+    canvas = _blank()
+    canvas.text(_MARGIN, 56, shorten(name_or(title, "Ladder Bench"), 22, 520), 22, MUTED)
+    canvas.text(_WIDTH - _MARGIN, 56, "baseline" if seat.wiring == "bot" else seat.wiring, 22, MUTED, align="right")
+    lines = wrap(name_or(seat.name, "A seat"), 44, _INNER, 2)
+    for number, line in enumerate(lines):
+        canvas.text(_MARGIN, 138 - 24 * (len(lines) - 1) + 50 * number, line, 44)
+    canvas.rounded(_MARGIN, 196, _INNER, 194, 10, PANEL)
+    if place is None:
+        canvas.text(_WIDTH // 2, 302, "No rated games yet", 28, MUTED, PANEL, "centre")
+        return canvas.png()
+    rating = place.row.rating
+    canvas.text(_LEFT, 232, shorten(place.table.league.title, 22, 440), 22, TEAL, PANEL)
+    canvas.text(_RIGHT, 232, counted(rating.games, "game"), 22, MUTED, PANEL, "right")
+    canvas.text(_LEFT, 306, str(rating.value), 64, AMBER, PANEL)
+    canvas.text(
+        _RIGHT,
+        278,
+        f"{rating.wins:,} won · {rating.draws:,} drawn · {rating.losses:,} lost",
+        22,
+        BRIGHT,
+        PANEL,
+        "right",
+    )
+    canvas.text(_RIGHT, 308, f"95% interval: {rating.low} to {rating.high}", 22, MUTED, PANEL, "right")
+    group = [row for row in place.table.rows if row.rating.group == rating.group]
+    _draw_interval(canvas, _LEFT, 352, _RIGHT - _LEFT, place.row, group)
+    return canvas.png()
+
+
+def _draw_interval(canvas: Canvas, x: int, y: int, width: int, row: Row, among: Sequence[Row]) -> None:
+    least, most = min(each.rating.low for each in among), max(each.rating.high for each in among)
+    low, value, high = (
+        x + width * (rating - least) // max(most - least, 1)
+        for rating in (row.rating.low, row.rating.value, row.rating.high)
+    )
+    canvas.box(x, y - 1, width, 2, LINE)
+    canvas.box(low, y - 3, high - low, 6, TEAL)
+    canvas.box(value - 2, y - 9, 4, 18, BRIGHT)
