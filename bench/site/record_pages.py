@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from bench.config import Config
 from bench.games.results import Seat
+from bench.games.showing import Pictured, Watchable
 from bench.site import addresses
 from bench.site.entries import Entry
 from bench.site.overview import File, Output, Page
@@ -21,10 +22,27 @@ class Player(TypedDict):
 
 
 def record_outputs(entry: Entry, config: Config) -> Iterator[Output]:
-    yield File(entry.download, entry.game.public_form(entry.file))
-    players = [_player(seat, entry) for seat in entry.played.seats]
-    context = {"entry": entry, "game": entry.game, "players": players, "replay": entry.frames()}
-    yield Page(entry.page, "puzzle_try.html" if entry.played.trial else "game.html", context)
+    """A running game is shown as a spectator may see it, and has no download: its record holds its secrets."""
+    game, played = entry.game, entry.played
+    running = game.live_view(entry.file, False) if played.resumable and isinstance(game, Watchable) else None
+    if not played.resumable:
+        yield File(entry.download, game.public_form(entry.file))
+    replay = running.replay if running else entry.frames()
+    blind = running is not None and running.seats is None
+    players = [
+        Player(name=side, tag="", link=None) if blind else _player(seat, entry)
+        for side, seat in zip(game.sides, played.seats, strict=True)
+    ]
+    preview = None
+    if config.url and isinstance(game, Pictured):
+        preview = game_preview(entry)
+        yield File(preview, game.picture(replay, len(replay["frames"]) - 1, (players[0]["name"], players[1]["name"])))
+    context = {"game": game, "players": players, "replay": replay, "running": running, "picture": preview}
+    yield Page(entry.page, "puzzle_try.html" if played.trial else "game.html", {"entry": entry, **context})
+
+
+def game_preview(entry: Entry) -> str:
+    return f"previews/{entry.page.removesuffix('.html')}.png"
 
 
 def _player(seat: Seat, entry: Entry) -> Player:

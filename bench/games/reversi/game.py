@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
-from bench.files.jsonio import dump_json
 from bench.games.protocol import Action, Bot, Game, Grader, Grades, JsonObject, Setup, Tool
 from bench.games.results import Check, League, Seat
 from bench.games.reversi import classic, importing, planning, series, table
@@ -12,7 +11,7 @@ from bench.games.reversi.anchors import ANCHOR_RATINGS
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
 from bench.games.reversi.check import check_record
-from bench.games.reversi.frames import frames_of
+from bench.games.reversi.frames import frames_of, packed
 from bench.games.reversi.leagues import STANDARD_LEAGUE
 from bench.games.reversi.match import TOOL, ReversiMatch, play_tool
 from bench.games.reversi.notation import NAMES
@@ -62,6 +61,7 @@ class Reversi:
     index_entry = staticmethod(planning.index_entry)
     cross_check = staticmethod(series.cross_check)
     measure = staticmethod(classic.measure)
+    packed = staticmethod(packed)
     import_from = staticmethod(importing.import_from)
 
     @property
@@ -120,7 +120,7 @@ class Reversi:
         return caption(replay, ply)
 
     def public_form(self, path: Path) -> bytes:
-        return dump_json(read_record(path).model_dump(mode="json", by_alias=True, exclude_unset=True))
+        return f"{read_record(path).model_dump_json(indent=2, by_alias=True, exclude_unset=True)}\n".encode()
 
     def json_schema(self) -> JsonObject:
         return Record.model_json_schema()

@@ -1,13 +1,19 @@
+const PLACE = /^#ply-(\d+)(?:-(\w*))?$/;
 let pending;
 
 /** The ply in the page's address (`#ply-12`), or null. */
 export function plyInAddress() {
-  const match = /^#ply-(\d+)$/.exec(location.hash);
+  const match = PLACE.exec(location.hash);
   return match ? Number(match[1]) : null;
 }
 
-export function putPlyInAddress(ply) {
+/** The moves that a visitor played on from that ply (`#ply-12-d3c5`), in the game's own notation. */
+export function variationInAddress() {
+  return PLACE.exec(location.hash)?.[2] ?? "";
+}
+
+export function putPlyInAddress(ply, variation = "") {
   // Browsers limit how often an address may change, and a held key would pass that limit.
   clearTimeout(pending);
-  pending = setTimeout(() => history.replaceState(null, "", `#ply-${ply}`), 150);
+  pending = setTimeout(() => history.replaceState(null, "", `#ply-${ply}${variation && `-${variation}`}`), 150);
 }

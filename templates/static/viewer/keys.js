@@ -1,4 +1,5 @@
 const ACTIONS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last", " ": "play" };
+const TYPING = "select, textarea, input:not([type=checkbox], [type=radio], [type=range])";
 
 export function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
@@ -6,8 +7,8 @@ export function bindKeys(actions) {
     if (!action || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (document.querySelector("dialog[open]")) return;
     // A focused control keeps the keys that it needs for itself.
-    const owners = action === "play" ? "button:not(.move), select, summary, [type=checkbox]" : "select, [type=range]";
-    if (event.target.closest?.(owners)) return;
+    const owners = action === "play" ? "button:not(.move), summary, [type=checkbox], [type=radio]" : "[type=range], [type=radio]";
+    if (event.target.closest?.(`${owners}, ${TYPING}`)) return;
     event.preventDefault();
     actions[action]();
   });
@@ -16,7 +17,7 @@ export function bindKeys(actions) {
 /** A game's own shortcuts, by lower-case letter. */
 export function bindLetters(actions) {
   document.addEventListener("keydown", (event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.("select")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.(TYPING)) return;
     actions[event.key.toLowerCase()]?.();
   });
 }

@@ -10,9 +10,9 @@ const PAUSE_ICON = "M6 5h4v14H6zM14 5h4v14h-4z";
  *
  * When the frames change, as on a `replay` event: take the new frames, empty the graph and draw it again, and then call
  * `setLastPly(frames.length - 1)`. It calls `draw`, and follows to the new last ply if the old one was showing.
- * `current()` is the ply that shows.
+ * `current()` is the ply that shows. If `intercept(action)` is true, the viewer has dealt with that button or key itself.
  */
-export function createTransport(root, lastPly, draw) {
+export function createTransport(root, lastPly, draw, intercept = () => false) {
   const part = (selector) => root.querySelector(selector);
   const control = (action) => part(`[data-action=${action}]`);
   const playIcon = control("play").querySelector("path");
@@ -65,6 +65,7 @@ export function createTransport(root, lastPly, draw) {
     last: () => choose(lastPly),
     play: () => (timer !== null ? choose(ply) : show(ply === lastPly ? 0 : ply + 1, true)),
   };
+  for (const [name, action] of Object.entries(actions)) actions[name] = () => intercept(name) || action();
   bindKeys(actions);
   for (const [name, action] of Object.entries(actions)) control(name).addEventListener("click", action);
   part(".scrubber").addEventListener("input", (event) => choose(Number(event.target.value)));

@@ -3,7 +3,15 @@ import { addPath } from "../../viewer/dom.js";
 const MOST_DISCS = 70;
 
 export function drawGraph(svg, frames) {
+  svg.replaceChildren();
   (frames[0].evaluation ? drawEvaluation : drawShare)(svg, frames);
+  for (const side of ["B", "W"]) drawForecastLine(svg, frames, side);
+}
+
+/** The score that one side expects Black to get, so that both lines rise for Black, as the graph does. */
+function drawForecastLine(svg, frames, side) {
+  const points = frames.filter((frame) => frame.confidence && frame.side === side).map(({ ply, confidence: { win, draw, loss } }) => [ply, (side === "B" ? loss : win) + draw / 2]);
+  if (points.length && points.flat().every(Number.isFinite)) addPath(svg, `forecast-line ${side}`, `M${points.join(" ")}`);
 }
 
 /** Black's lead with best play: pale and dashed while it is an estimate, solid once it is exact. */

@@ -1,5 +1,7 @@
 export const SIDES = { B: "Black", W: "White" };
 
+export const listed = (names) => names.join(", ") || "nothing";
+
 export function duration(seconds) {
   const whole = Math.round(seconds);
   return whole < 60 ? `${whole}s` : `${Math.floor(whole / 60)}m ${String(whole % 60).padStart(2, "0")}s`;

@@ -7,3 +7,12 @@ export function drawPlayers(root, { counts, turn }) {
     setText(player.querySelector(".count"), String(counts[side]));
   }
 }
+
+/** What each side last said to the spectators. */
+export function drawSay(root, say) {
+  for (const player of root.querySelectorAll("[data-player]")) {
+    const quote = player.querySelector(".say");
+    setText(quote, say?.[player.dataset.player] ?? "");
+    Object.assign(quote, { hidden: !quote.textContent, title: quote.textContent });
+  }
+}
