@@ -78,6 +78,18 @@ class Incident:
 
 
 @dataclass(frozen=True)
+class Forecast:
+    """A seat's own chances, in percent, as it stated them with one of its moves."""
+
+    seat: int
+    move: int
+    """From 1, over both seats. Passes do not count."""
+    win: float
+    draw: float
+    loss: float
+
+
+@dataclass(frozen=True)
 class Trial:
     """One seat's try at a puzzle. Its game's league is the set and the mode, and it is never rated."""
 
@@ -132,6 +144,8 @@ class PlayedGame:
     """Both seats are bots, and running them again gave these moves."""
     trial: Trial | None = None
     """Present if this is a try at a puzzle."""
+    forecasts: tuple[Forecast, ...] = ()
+    """Of a confidence game. Empty until it is over, since a player may not see the other's."""
 
     def result(self) -> tuple[str, str, float]:
         """The seats' names and seat 0's score, as ratings take them. Only a finished game has one."""

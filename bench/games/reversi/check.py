@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from operator import methodcaller
 
-from bench.games.results import Check, Finding, Outcome, PlayedGame, Seat, Usage, wiring_by_name
+from bench.games.results import Check, Finding, Forecast, Outcome, PlayedGame, Seat, Usage, wiring_by_name
 from bench.games.reversi.anchors import ANCHORS
 from bench.games.reversi.board import Board
 from bench.games.reversi.bots import BOTS
@@ -76,7 +76,15 @@ def _played(
         blind=stated.blind if record.blind is None else record.blind,
         notes=tuple(notes),
         reproduced=bots_agree and black.wiring == white.wiring == "bot",
+        forecasts=tuple(_forecasts(record, replayed)) if confidence and outcome else (),
     )
+
+
+def _forecasts(record: Record, replayed: Replayed) -> Iterator[Forecast]:
+    placed = [index for index, square in enumerate(replayed.squares) if square != PASS]
+    for move, index in enumerate(placed, start=1):
+        if chances := record.history[index].get("confidence"):
+            yield Forecast(index & 1, move, chances["win"], chances["draw"], chances["loss"])
 
 
 def _fingerprint(replayed: Replayed, seats: tuple[Seat, Seat], times: Times) -> str:

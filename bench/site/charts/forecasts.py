@@ -1,0 +1,94 @@
+"""How well seats judged their own chances in confidence games. No rating comes into it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from bench.files.text import counted
+from bench.site.addresses import archive_query
+from bench.site.charts.axes import SHARE, SHARE_TICKS, Linear, percent, percents, share_ticks_down
+from bench.site.charts.league import LeagueGames, Room, capped
+from bench.site.charts.shapes import Bar, Bars, Cell, Chart, Dot, Plane, Table, Tick
+from bench.site.charts.statistics import Judged, calibration_bins, half_brier
+
+PHASES = (("Moves 1–10", 1, 10), ("Moves 11–20", 11, 20), ("Moves 21–40", 21, 40), ("Moves 41 on", 41, math.inf))
+_COIN_FLIP = 0.25
+_HEIGHT = 200
+_BySeat = Mapping[str, Sequence[Judged]]
+
+
+def forecast_charts(games: LeagueGames, room: Room) -> list[Chart]:
+    judged = judged_forecasts(games)
+    return [_brier(games.key, judged, room), _calibration(games.key, judged, room)] if judged else []
+
+
+def judged_forecasts(games: LeagueGames) -> _BySeat:
+    """From the best score to the worst. A forfeit says nothing about a forecast of the board."""
+    found: dict[str, list[Judged]] = defaultdict(list)
+    for number, entry in enumerate(games.entries):
+        played = entry.played
+        if played.forecasts and played.outcome and not played.outcome.forfeit:
+            for each in played.forecasts:
+                happened = 1 if entry.winner is None else 0 if entry.winner == each.seat else 2
+                chances = each.win / 100, each.draw / 100, each.loss / 100
+                found[played.seats[each.seat].name].append(Judged(chances, happened, number, each.move))
+    return dict(sorted(found.items(), key=lambda each: (half_brier(each[1]), each[0])))
+
+
+def _games(forecasts: Sequence[Judged]) -> str:
+    return counted(len({each.game for each in forecasts}), "game")
+
+
+def _brier(key: str, judged: _BySeat, room: Room) -> Chart:
+    scores = {name: half_brier(judged[name]) for name in list(judged)[: room.rows]}
+    phases = [
+        phase for phase in PHASES if any(phase[1] <= each.move <= phase[2] for name in scores for each in judged[name])
+    ]
+    across = Linear(0, 0.5 if max(scores.values()) <= 0.5 else 1)
+    bars, rows = [], []
+    for name, score in scores.items():
+        link, at = archive_query(league=key, seat=name), across.across(score)
+        bars.append(Bar(name, link, f"{score:.3f}", _games(judged[name]), at, at, at))
+        parts = [[each for each in judged[name] if first <= each.move <= last] for _, first, last in phases]
+        texts = [f"{half_brier(part):.3f}" if part else "–" for part in (judged[name], *parts)]
+        rows.append([Cell(name, link), *map(Cell, (*texts, f"{len(judged[name]):,}", _games(judged[name])))])
+    best = next(iter(scores))
+    ticks = [Tick(at, f"{across.high * at / 100:g}") for at in (0, 50, 100)]
+    return Chart(
+        f"{key}-brier",
+        "Who knows when they are winning?",
+        f"{best} has the best score, {scores[best]:.3f} over {_games(judged[best])};"
+        " calling every game a coin flip scores 0.250.",
+        [Bars("", ticks, bars, across.across(_COIN_FLIP))],
+        Table(("Seat", "Brier/2", *(phase[0] for phase in phases), "Forecasts", "From"), rows),
+        "Brier/2 of the stated chances of a win, a draw and a loss: lower is better. Seats faced different games, and a"
+        " lopsided one is easier to call. Forfeits are left out. No rating uses these games."
+        + capped(len(scores), len(judged), "seats"),
+    )
+
+
+def _calibration(key: str, judged: _BySeat, room: Room) -> Chart:
+    planes, rows = [], []
+    for name in list(judged)[: room.plots]:
+        link, dots = archive_query(league=key, seat=name), []
+        for held in calibration_bins(judged[name]):
+            y, low, high = (SHARE.down(share, _HEIGHT) for share in (held.won, *held.interval))
+            tip = f"Said {percent(held.stated)}, won {percent(held.won)}: {counted(held.forecasts, 'forecast')}"
+            dots.append(Dot(SHARE.across(held.stated), y, low, high, tip, link))
+            texts = percent(held.stated), percent(held.won), percents(held.interval), held.forecasts, held.games
+            rows.append([Cell(name, link), *(Cell(str(text)) for text in texts)])
+        line, ticks = [(dot.x, dot.y) for dot in dots], share_ticks_down(_HEIGHT)
+        planes.append(Plane(name, _HEIGHT, "stated chance of a win", "Won", SHARE_TICKS, ticks, dots, line, True))
+    every = [each for forecasts in judged.values() for each in forecasts]
+    (whole,) = calibration_bins(every, 1)
+    return Chart(
+        f"{key}-calibration",
+        "When a model says 80%, does it win 80% of the time?",
+        f"Over {counted(whole.forecasts, 'forecast')} in {_games(every)}, seats gave themselves {percent(whole.stated)}"
+        f" on average, and a win followed {percent(whole.won)} of the time.",
+        planes,
+        Table(("Seat", "Stated", "Won", "95% interval", "Forecasts", "Games"), rows),
+        "Forecasts are put in five bins. A point under the dashed line is overconfident. One game's forecasts share its"
+        " result, so the 95% intervals count games, not forecasts." + capped(len(planes), len(judged), "seats"),
+        multiples=True,
+    )

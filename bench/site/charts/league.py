@@ -1,0 +1,78 @@
+"""One league's games, counted once for all of its charts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bench.config import Fit
+from bench.games.results import PlayedGame
+from bench.site.addresses import archive_query
+from bench.site.charts.statistics import Results
+from bench.site.entries import Entry
+from bench.site.overview import Overview
+from bench.standings import LeagueTable, Row
+
+Pairings = Mapping[tuple[str, str], Results]
+"""The first side's results, by what stood on the first side and on the second."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """The most that one chart shows."""
+
+    plots: int = 12
+    dots: int = 40
+    rows: int = 16
+    height: int = 320
+
+
+@dataclass(frozen=True)
+class LeagueGames:
+    key: str
+    entries: Sequence[Entry]
+    table: LeagueTable | None
+    fit: Fit
+
+    @classmethod
+    def of(cls, overview: Overview, key: str) -> "LeagueGames":
+        table = next((table for table in overview.tables() if table.league.key == key), None)
+        return cls(key, overview.by_league[key], table, overview.config.headline)
+
+    @cached_property
+    def rated(self) -> list[PlayedGame]:
+        return [entry.played for entry in self.entries if not entry.unrated]
+
+    @cached_property
+    def groups(self) -> list[list[Row]]:
+        return self.table.groups() if self.table else []
+
+    @cached_property
+    def seat_pairings(self) -> Pairings:
+        return _pairings(((played.seats[0].name, played.seats[1].name), played) for played in self.rated)
+
+    @cached_property
+    def deck_pairings(self) -> Pairings:
+        return _pairings((played.equipment, played) for played in self.rated if played.equipment)
+
+    def group_title(self, number: int, subject: str = "") -> str:
+        if len(self.groups) == 1:
+            return subject
+        return f"{subject} (group {number})" if subject else f"Group {number}"
+
+    def link(self, **filters: str) -> str:
+        """To the rated games that pass these filters."""
+        return archive_query(league=self.key, rated=self.fit, **filters)
+
+
+def _pairings(games: Iterable[tuple[tuple[str, str], PlayedGame]]) -> Pairings:
+    winners: dict[tuple[str, str], Counter[int | None]] = defaultdict(Counter)
+    for pair, played in games:
+        assert played.outcome
+        winners[pair][played.outcome.winner] += 1
+    return {pair: Results(won[0], won[1], won[None]) for pair, won in winners.items()}
+
+
+def capped(shown: int, total: int, what: str) -> str:
+    """A sentence to add to a note, if something is left out."""
+    return f" It shows {shown:,} of {total:,} {what}." if shown < total else ""
