@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from bench.config import Config, Fit, load_config
@@ -15,6 +16,7 @@ from bench.games.results import League, PlayedGame, Seat
 from bench.puzzle_boards import PuzzleBoard, boards_of
 from bench.ratings import Advantage, Anchored, Rating, anchored_ratings, rate_table
 from bench.records import Verdict, verify_ladder
+from bench.records.grades import cached_grades
 from bench.records.rounds import Series, planned_series
 
 
@@ -159,21 +161,24 @@ class Ladder:
 
     def ungraded(self, among: Sequence[Verdict] | None = None) -> dict[str, Grader]:
         """The paths, by default of all passing records, that an engine could grade and that have no grades yet."""
+        grader_of = cache(lambda league: game_named(league.game).grader(league))
         return {
             verdict.path: grader
             for verdict in (self.verdicts if among is None else among)
             if (played := verdict.played) and verdict.path not in self.grades
-            if (grader := game_named(played.league.game).grader(played.league))
+            if (grader := grader_of(played.league))
         }
 
     def with_cached_grades(self, among: Sequence[Verdict] | None = None, most_missing: float = math.inf) -> "Ladder":
         """Grades nothing. Once more than `most_missing` are not in the cache, it stops looking and takes none."""
         grades, missing = dict(self.grades), 0
-        for path, grader in self.ungraded(among).items():
-            if (found := grader.cached(self.root / path)) is not None:
-                grades[path] = found
-            elif (missing := missing + 1) > most_missing:
+        wanted = self.ungraded(among)
+        for grader in dict.fromkeys(wanted.values()):
+            its = [each for each in (self.verdicts if among is None else among) if wanted.get(each.path) is grader]
+            if (found := cached_grades(self.root, grader, its, most_missing - missing)) is None:
                 return self
+            grades |= found
+            missing += len(its) - len(found)
         return replace(self, grades=grades)
 
     def graded(

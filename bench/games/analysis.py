@@ -1,8 +1,8 @@
 """What an engine's grades say of a seat, in terms that every game shares."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, Protocol, runtime_checkable
 
 
 @dataclass(frozen=True)
@@ -43,3 +43,14 @@ class SeatAnalysis:
     """The move-quality rating, on the anchors' scale."""
     figures: tuple[Figure, ...]
     review: Review | None = None
+
+
+@runtime_checkable
+class PacksGrades(Protocol):
+    """A `Grader` whose grades can be kept in a short form, and so be found without reading the record."""
+
+    def pack(self, grades: Any) -> bytes:
+        """Of what `cached` gave."""
+
+    def unpack(self, packed: bytes) -> Sequence[Any] | None:
+        """None if this is not what `pack` writes."""

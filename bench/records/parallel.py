@@ -2,9 +2,11 @@
 
 import gc
 import os
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -34,11 +36,9 @@ def map_on_cores(work: Callable[[Item], Answer], items: Sequence[Item], per_work
         yield map(work, items)
         return
     import multiprocessing
-    import threading
     from concurrent.futures import ProcessPoolExecutor
 
-    # Forking is far quicker than starting afresh, but is unsafe beside other threads.
-    context = None if threading.active_count() == 1 else multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("fork" if _may_fork() else "spawn")
     pool = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         yield pool.map(work, items, chunksize=max(1, min(per_worker, len(items) // (4 * workers))))
@@ -46,6 +46,30 @@ def map_on_cores(work: Callable[[Item], Answer], items: Sequence[Item], per_work
         pool.shutdown(cancel_futures=True)
 
 
+def _may_fork() -> bool:
+    """Forking is far quicker than starting afresh, but is unsafe beside other threads, and on macOS."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
 def _start_worker() -> None:
     gc.freeze()  # Or the collector would touch, and so copy, all the memory that a fork shares.
     gc.enable()
+
+
+_inherited: list[Callable[[int], object]] = []
+
+
+def map_in_forks(work: Callable[[Item], Answer], items: Sequence[Item], per_worker: int) -> list[Answer]:
+    """For work and items too large to send to another process. Where forking is unsafe, it uses one core."""
+    if not _may_fork():
+        return list(map(work, items))
+    _inherited.append(lambda number: work(items[number]))
+    try:
+        with map_on_cores(_do_inherited, range(len(items)), per_worker) as answers:
+            return cast(list[Answer], list(answers))
+    finally:
+        _inherited.pop()
+
+
+def _do_inherited(number: int) -> object:
+    return _inherited[-1](number)

@@ -5,14 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.errors import LadderError
+from bench.files.shipped import shipped
 from bench.games import all_games
+from bench.records.digests import folder_digest
+from bench.records.parallel import map_in_forks
+from bench.records.shelf import Shelf
 from bench.site.entries import try_entry
-from bench.site.folder import SiteFolder
-from bench.site.overview import File, Output, Overview
-from bench.site.record_pages import record_outputs
-from bench.site.rendering import environment, static_files
+from bench.site.folder import SiteFolder, SiteWriter
+from bench.site.incremental import write_record_pages
+from bench.site.overview import Overview
+from bench.site.press import Press
+from bench.site.rendering import static_files
 from bench.site.sections import overview_outputs
 from bench.standings import Ladder
+
+_PAGES_PER_WORKER = 60
 
 
 @dataclass(frozen=True)
@@ -27,26 +34,15 @@ def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None =
     """Every template also gets `context`."""
     _refuse_record_folders(ladder.root, out)
     overview = Overview(ladder)
-    outputs = list(overview_outputs(overview))
-    folder, jinja = SiteFolder(out), environment()
-
-    def write(output: Output) -> None:
-        if isinstance(output, File):
-            folder.write(output.address, output.content)
-            return
-        place = {"config": ladder.config, "top": "../" * output.address.count("/"), "address": output.address}
-        folder.write(
-            output.address, jinja.get_template(output.template).render({**(context or {}), **place, **output.context})
-        )
-
+    # By address, as two processes must never write one file.
+    outputs = list({output.address: output for output in overview_outputs(overview)}.values())
+    folder = SiteFolder(out)
+    press = Press(SiteWriter(folder.path), ladder.config, dict(context or {}), folder_digest(shipped("templates")))
     for address, file in static_files().items():
         folder.write(address, file.read_bytes())
     tries = [try_entry(ladder, attempt) for run in overview.puzzles.runs for attempt in run.filed]
-    for entry in (*overview.entries, *tries):
-        for output in record_outputs(entry, ladder.config):
-            write(output)
-    for output in outputs:
-        write(output)
+    folder.keep(write_record_pages(press, Shelf("pages", ladder.root), [*overview.entries, *tries]))
+    folder.keep(map_in_forks(press.write, outputs, _PAGES_PER_WORKER))
     folder.remove_stale()
     seats = {seat.name for entry in overview.entries for seat in entry.played.seats}
     return Built(folder.path, len(folder.written), len(overview.entries), len(seats))

@@ -1,22 +1,74 @@
 """The output folder. A build removes only the files that an earlier build listed as its own."""
 
+import hashlib
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.errors import LadderError
+from bench.files.atomic import write_file
 from bench.files.paths import is_safe_id
+from bench.records.digests import file_digest
 
 MANIFEST = ".ladder-site"
 _HARMLESS = {".git", ".gitkeep", ".gitignore", ".nojekyll", ".DS_Store", "CNAME"}
 
 
-class SiteFolder:
+class Receipt(NamedTuple):
+    """What was written, to tell later whether it is still there."""
+
+    name: str
+    digest: str
+    stamp: str
+
+
+class SiteWriter:
+    """Writes into a folder that a `SiteFolder` has accepted. Several processes may, each its own files."""
+
     def __init__(self, path: Path) -> None:
-        self.path = path.resolve()
+        self.path = path
+        self._top = os.path.join(path, "")
+        self._parents: set[str] = set()
+
+    def place(self, name: str, content: str | bytes) -> Receipt:
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        target, digest = self._prepared(name), hashlib.sha256(data).hexdigest()
+        if file_digest(target) != digest:
+            # Listed before it is written, so that an interrupted build leaves nothing unaccounted for.
+            with open(self._top + MANIFEST, "ab") as manifest:
+                manifest.write(f"{name}\n".encode())
+            with suppress(FileNotFoundError):
+                os.unlink(target)
+            with open(target, "wb") as file:
+                file.write(data)
+        return Receipt(name, digest, _stamp(target))
+
+    def still_has(self, receipt: Receipt) -> bool:
+        target = self._top + receipt.name
+        try:
+            return _stamp(target) == receipt.stamp or file_digest(self._prepared(receipt.name)) == receipt.digest
+        except OSError:
+            return False
+
+    def _prepared(self, name: str) -> str:
+        if (parent := name.rpartition("/")[0]) not in self._parents:
+            if not self._holds(self.path / name):
+                raise LadderError(f"{self.path / parent}: a link that leads out of the site; remove it")
+            (self.path / parent).mkdir(parents=True, exist_ok=True)
+            self._parents.add(parent)
+        return self._top + name
+
+    def _holds(self, target: Path) -> bool:
+        return target.parent.resolve().is_relative_to(self.path)
+
+
+class SiteFolder(SiteWriter):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path.resolve())
         self.written: set[str] = set()
         self._manifest = self.path / MANIFEST
-        self._parents: set[Path] = set()
         if self.path.exists() and not self.path.is_dir():
             raise LadderError(f"{path}: this is a file; give --out a folder")
         self.path.mkdir(parents=True, exist_ok=True)
@@ -26,37 +78,27 @@ class SiteFolder:
                 "alone; give --out a new or empty folder"
             )
         self._manifest.touch()
-        listed = self._manifest.read_text(encoding="utf-8", errors="replace").splitlines()
-        self._earlier = set(filter(is_safe_id, listed))
 
     def write(self, name: str, content: str | bytes) -> None:
-        data = content.encode(errors="replace") if isinstance(content, str) else content
-        target = self.path / name
-        self.written.add(name)
-        if name not in self._earlier:
-            # Listed before it is written, so that an interrupted build leaves nothing unaccounted for.
-            with self._manifest.open("a", encoding="utf-8") as manifest:
-                manifest.write(name + "\n")
-        if target.parent not in self._parents:
-            if not self._holds(target):
-                raise LadderError(f"{target.parent}: a link that leads out of the site; remove it")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            self._parents.add(target.parent)
-        with suppress(FileNotFoundError):
-            if target.read_bytes() == data:
-                return
-        target.unlink(missing_ok=True)
-        target.write_bytes(data)
+        self.keep([self.place(name, content)])
+
+    def keep(self, receipts: Iterable[Receipt]) -> None:
+        """Count these files as part of this build."""
+        self.written.update(receipt.name for receipt in receipts)
 
     def remove_stale(self) -> None:
-        for name in self._earlier - self.written:
+        listed = self._manifest.read_text(encoding="utf-8", errors="replace").splitlines()
+        for name in filter(is_safe_id, set(listed) - self.written):
             target = self.path / name
             if self._holds(target):
                 target.unlink(missing_ok=True)
                 with suppress(OSError):
                     for parent in Path(name).parents[:-1]:
                         (self.path / parent).rmdir()
-        self._manifest.write_bytes("".join(f"{name}\n" for name in sorted(self.written)).encode())
+        write_file(self._manifest, "".join(f"{name}\n" for name in sorted(self.written)).encode())
 
-    def _holds(self, target: Path) -> bool:
-        return target.parent.resolve().is_relative_to(self.path)
+
+def _stamp(file: str) -> str:
+    """The change time cannot be set back, so an equal stamp saves reading the file."""
+    status = os.lstat(file)
+    return f"{status.st_dev} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

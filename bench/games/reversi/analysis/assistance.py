@@ -16,7 +16,12 @@ ODDS_FOR_REVIEW = 50
 
 def assistance_review(games: Sequence[tuple[str, Sequence[MoveGrade]]]) -> Review | None:
     """From each record's path and the seat's own moves in it."""
-    counts = sorted((path, *_best_of_tests(moves)) for path, moves in games)
+    return review_of([(path, *best_of_tests(moves)) for path, moves in games])
+
+
+def review_of(games: Sequence[tuple[str, int, int]]) -> Review | None:
+    """From each record's path and its `best_of_tests`."""
+    counts = sorted(games)
     if fsum(_log_odds(best, tests) for _, best, tests in counts) < log(ODDS_FOR_REVIEW):
         return None
     reason = (
@@ -27,7 +32,7 @@ def assistance_review(games: Sequence[tuple[str, Sequence[MoveGrade]]]) -> Revie
     return Review(reason, tuple((path, f"{best} of {tests} best moves") for path, best, tests in counts if tests))
 
 
-def _best_of_tests(moves: Sequence[MoveGrade]) -> tuple[int, int]:
+def best_of_tests(moves: Sequence[MoveGrade]) -> tuple[int, int]:
     losses = [move.loss for move in moves if move.fallible and move.empties >= LONG_EMPTIES]
     return losses.count(0), len(losses)
 

@@ -1,12 +1,13 @@
 """A seat's mean loss, blunder rate and won endgames thrown away. A forced move is no decision, and never counts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from bench.files.text import counted
 from bench.games.analysis import Estimate, Figure
 from bench.games.reversi.analysis.grading import BLUNDER_DISCS, EXACT_EMPTIES, MoveGrade
-from bench.games.reversi.analysis.intervals import Tally, rate
+from bench.games.reversi.analysis.intervals import rate
 
 OPENING_ENDS = 40
 """In empty squares."""
@@ -20,19 +21,32 @@ Games = Sequence[Sequence[MoveGrade]]
 """A seat's own moves, game by game."""
 
 
-class _Phase(NamedTuple):
-    """One phase of one game."""
+class Tallies(NamedTuple):
+    """Of one seat in one game. The first three go phase by phase."""
 
-    moves: int
-    discs: float
-    blunders: int
+    moves: tuple[int, ...]
+    discs: tuple[float, ...]
+    blunders: tuple[int, ...]
+    endgame: tuple[int, int]
+
+
+def game_tallies(moves: Sequence[MoveGrade]) -> Tallies:
+    losses: list[list[float]] = [[] for _ in PHASES]
+    for move in moves:
+        if move.choices > 1:
+            losses[(move.empties <= OPENING_ENDS) + move.exact].append(move.loss)
+    blunders = tuple(sum(loss >= BLUNDER_DISCS for loss in each) for each in losses)
+    return Tallies(tuple(map(len, losses)), tuple(map(sum, losses)), blunders, _won_endgames(moves))
 
 
 def seat_figures(games: Games) -> tuple[Figure, ...]:
-    phases = [_by_phase(moves) for moves in games]
-    moves = sum(phase.moves for game in phases for phase in game)
-    blunders = sum(phase.blunders for game in phases for phase in game)
-    endgames = [_won_endgames(game) for game in games]
+    return figures_of([game_tallies(moves) for moves in games])
+
+
+def figures_of(games: Sequence[Tallies]) -> tuple[Figure, ...]:
+    counts, blundered = [game.moves for game in games], [game.blunders for game in games]
+    moves, blunders = sum(map(sum, counts)), sum(map(sum, blundered))
+    endgames = [game.endgame for game in games]
     thrown, won = sum(each for each, _ in endgames), sum(each for _, each in endgames)
     return (
         Figure(
@@ -40,7 +54,7 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
             "Mean loss",
             f"Discs lost a move against the engine's best: exact from {EXACT_EMPTIES} empty squares, estimated before.",
             "discs",
-            *_rates(phases, lambda phase: phase.discs, GREATEST_LOSS, LOSS_DISPERSION),
+            *_rates([game.discs for game in games], counts, GREATEST_LOSS, LOSS_DISPERSION),
             f"{counted(moves, 'move')} with a choice",
         ),
         Figure(
@@ -48,7 +62,7 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
             "Blunder rate",
             f"The share of moves that lose {BLUNDER_DISCS} discs or more.",
             "share",
-            *_rates(phases, lambda phase: phase.blunders, 1, BLUNDER_DISPERSION),
+            *_rates(blundered, counts, 1, BLUNDER_DISPERSION),
             f"{blunders:,} of {counted(moves, 'move')} with a choice",
         ),
         Figure(
@@ -63,21 +77,15 @@ def seat_figures(games: Games) -> tuple[Figure, ...]:
     )
 
 
-def _by_phase(moves: Sequence[MoveGrade]) -> list[_Phase]:
-    losses: list[list[float]] = [[] for _ in PHASES]
-    for move in moves:
-        if move.choices > 1:
-            losses[(move.empties <= OPENING_ENDS) + move.exact].append(move.loss)
-    return [_Phase(len(each), sum(each), sum(loss >= BLUNDER_DISCS for loss in each)) for each in losses]
-
-
 def _rates(
-    games: Sequence[Sequence[_Phase]], total: Callable[[_Phase], float], most: float, dispersion: float
+    totals: Sequence[Sequence[float]], counts: Sequence[Sequence[int]], most: float, dispersion: float
 ) -> tuple[Estimate | None, Mapping[str, Estimate | None]]:
-    tallies: list[list[Tally]] = [[(total(phase), phase.moves) for phase in game] for game in games]
-    whole = [(sum(each for each, _ in game), sum(each for _, each in game)) for game in tallies]
-    by_phase = {name: rate([game[index] for game in tallies], most, dispersion) for index, name in enumerate(PHASES)}
-    return rate(whole, most, dispersion), by_phase
+    """Both go game by game, then phase by phase."""
+
+    def rate_of(part: Callable[[Sequence[float]], float]) -> Estimate | None:
+        return rate(list(zip(map(part, totals), map(part, counts), strict=True)), most, dispersion)
+
+    return rate_of(sum), {name: rate_of(itemgetter(index)) for index, name in enumerate(PHASES)}
 
 
 def _won_endgames(moves: Sequence[MoveGrade]) -> tuple[int, int]:

@@ -7,6 +7,8 @@ from bench.games.analysis import SeatAnalysis
 from bench.games.protocol import Grader, Grades
 from bench.games.results import PlayedGame
 from bench.games.reversi.analysis.cache import grade_many, stored_grades
+from bench.games.reversi.analysis.seats import analyse_seats
+from bench.games.reversi.analysis.summary import GameGrades
 from bench.games.reversi.moves import Replayed
 from bench.games.reversi.record import Record, read_record
 
@@ -16,16 +18,23 @@ class ReversiGrader:
 
     def cached(self, path: Path) -> Grades | None:
         squares, opening = moves_of(read_record(path))
-        return (grades := stored_grades(squares)) and grades[opening:]
+        return None if (grades := stored_grades(squares)) is None else GameGrades.of(squares, opening, grades)
+
+    def pack(self, grades: GameGrades) -> bytes:
+        return grades.pack()
+
+    def unpack(self, packed: bytes) -> Grades | None:
+        try:
+            return GameGrades.unpack(packed)
+        except (ValueError, TypeError):
+            return None
 
     def grade(self, paths: Sequence[Path], progress: Callable[[int, int], None] | None) -> Sequence[Grades]:
         games = [moves_of(read_record(path)) for path in paths]
         graded = grade_many([squares for squares, _ in games], progress)
-        return [grades[opening:] for grades, (_, opening) in zip(graded, games, strict=True)]
+        return [GameGrades.of(*game, grades) for game, grades in zip(games, graded, strict=True)]
 
     def analyse(self, games: Sequence[tuple[str, PlayedGame, Grades]]) -> Mapping[str, SeatAnalysis]:
-        from bench.games.reversi.analysis.seats import analyse_seats  # numpy is slow to import.
-
         return analyse_seats(games)
 
 

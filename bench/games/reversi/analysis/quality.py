@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import fsum, log, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from bench.games.analysis import Estimate
@@ -34,7 +35,7 @@ class Mapping(NamedTuple):
     """The error that remains for a kind of player that the fit has not seen, however many games it plays."""
 
     def rating(self, traits: Traits) -> float:
-        return self.intercept + fsum(slope * trait for slope, trait in zip(self.slopes, traits, strict=True))
+        return self.intercept + fsum(map(mul, self.slopes, traits))
 
 
 FITTED = Mapping(
@@ -56,7 +57,11 @@ def game_traits(moves: Sequence[MoveGrade]) -> Traits | None:
 
 def move_quality(games: Sequence[Sequence[MoveGrade]], mapping: Mapping = FITTED) -> Estimate | None:
     """From the seat's own moves, game by game."""
-    ratings = [mapping.rating(traits) for traits in map(game_traits, games) if traits is not None]
+    return quality_of([game_traits(moves) for moves in games], mapping)
+
+
+def quality_of(games: Sequence[Traits | None], mapping: Mapping = FITTED) -> Estimate | None:
+    ratings = [mapping.rating(traits) for traits in games if traits is not None]
     if not (count := len(ratings)):
         return None
     value = fsum(ratings) / count

@@ -5,27 +5,33 @@ from collections.abc import Sequence
 
 from bench.games.analysis import SeatAnalysis
 from bench.games.results import PlayedGame
-from bench.games.reversi.analysis.assistance import assistance_review
-from bench.games.reversi.analysis.figures import seat_figures
+from bench.games.reversi.analysis.assistance import review_of
+from bench.games.reversi.analysis.figures import figures_of
 from bench.games.reversi.analysis.grading import MoveGrade
-from bench.games.reversi.analysis.quality import move_quality
+from bench.games.reversi.analysis.quality import quality_of
+from bench.games.reversi.analysis.summary import GameGrades, Summary
 from bench.games.reversi.notation import SIDES
 
 
 def analyse_seats(games: Sequence[tuple[str, PlayedGame, Sequence[MoveGrade]]]) -> dict[str, SeatAnalysis]:
     """By seat name, from each game's path, replay and grades. A seat that played itself counts that game once."""
-    played: defaultdict[str, list[tuple[str, list[MoveGrade]]]] = defaultdict(list)
+    played: defaultdict[str, list[tuple[str, Summary]]] = defaultdict(list)
     models: set[str] = set()
     for path, game, grades in games:
         models.update(seat.name for seat in game.seats if seat.wiring not in ("bot", "human"))
-        for name in {seat.name for seat in game.seats}:
-            sides = [side for side, seat in zip(SIDES, game.seats, strict=True) if seat.name == name]
-            played[name].append((path, [grade for grade in grades if grade.side in sides]))
+        if game.seats[0].name == game.seats[1].name:
+            played[game.seats[0].name].append((path, Summary.of(grades, SIDES)))
+            continue
+        sides = grades.summaries if isinstance(grades, GameGrades) else [Summary.of(grades, [side]) for side in SIDES]
+        for seat, summary in zip(game.seats, sides, strict=True):
+            played[seat.name].append((path, summary))
     return {name: _analyse(played[name], name in models) for name in sorted(played)}
 
 
-def _analyse(games: Sequence[tuple[str, Sequence[MoveGrade]]], is_model: bool) -> SeatAnalysis:
-    moves = [own for _, own in games]
+def _analyse(games: Sequence[tuple[str, Summary]], is_model: bool) -> SeatAnalysis:
     return SeatAnalysis(
-        len(games), move_quality(moves), seat_figures(moves), assistance_review(games) if is_model else None
+        len(games),
+        quality_of([own.traits for _, own in games]),
+        figures_of([own.tallies for _, own in games]),
+        review_of([(path, *own.tests) for path, own in games]) if is_model else None,
     )

@@ -1,0 +1,75 @@
+"""What a seat's analysis needs of one game, so that a large ladder need not read every move's grade."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, overload
+
+from pydantic_core import from_json, to_json
+
+from bench.games.reversi.analysis.assistance import best_of_tests
+from bench.games.reversi.analysis.cache import cached_grades
+from bench.games.reversi.analysis.figures import Tallies, game_tallies
+from bench.games.reversi.analysis.grading import MoveGrade
+from bench.games.reversi.analysis.quality import Traits, game_traits
+from bench.games.reversi.notation import PASS, SIDES
+
+
+class Summary(NamedTuple):
+    """Of one seat's moves in one game."""
+
+    traits: Traits | None
+    tallies: Tallies
+    tests: tuple[int, int]
+
+    @classmethod
+    def of(cls, grades: Sequence[MoveGrade], sides: Sequence[str]) -> "Summary":
+        moves = [grade for grade in grades if grade.side in sides]
+        return cls(game_traits(moves), game_tallies(moves), best_of_tests(moves))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class GameGrades(Sequence[MoveGrade]):
+    """A game's grades, which stay in the cache until one of them is asked for."""
+
+    squares: bytes
+    opening: int
+    """How many of the first moves were drawn. No seat chose those, so they get no grade."""
+    summaries: tuple[Summary, Summary]
+    """Black's and White's."""
+
+    @classmethod
+    def of(cls, squares: bytes, opening: int, grades: Sequence[MoveGrade]) -> "GameGrades":
+        black, white = (Summary.of(grades[opening:], [side]) for side in SIDES)
+        return cls(squares, opening, (black, white))
+
+    def pack(self) -> bytes:
+        return to_json([self.squares.hex(), self.opening, self.summaries])
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "GameGrades":
+        squares, opening, sides = from_json(packed)
+        black, white = (
+            Summary(traits and Traits(*traits), Tallies._make(map(tuple, tallies)), (best, tests))
+            for traits, tallies, (best, tests) in sides
+        )
+        return cls(bytes.fromhex(squares), opening, (black, white))
+
+    def __len__(self) -> int:
+        return max(0, len(self.squares) - self.squares.count(PASS) - self.opening)
+
+    def __iter__(self) -> Iterator[MoveGrade]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, index: int) -> MoveGrade: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[MoveGrade]: ...
+    def __getitem__(self, index: int | slice) -> MoveGrade | list[MoveGrade]:
+        return _last_read(self.squares)[self.opening :][index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+
+_last_read = lru_cache(maxsize=1)(cached_grades)

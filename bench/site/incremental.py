@@ -1,0 +1,77 @@
+"""Record pages, made on all cores, and only where an input has changed or a file is not as it was left."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import partial
+
+from pydantic_core import from_json, to_json
+
+from bench.errors import LadderError
+from bench.games import all_games
+from bench.records.digests import code_digest, file_digest
+from bench.records.parallel import map_on_cores
+from bench.records.shelf import Shelf, key_of
+from bench.site.entries import Entry
+from bench.site.folder import Receipt
+from bench.site.press import Press
+from bench.site.record_pages import record_outputs
+
+_PAGES_A_REPLAY = 4
+"""A page takes about this many times as long as its record's check."""
+_KEEP_EVERY = 1000
+"""Records. An interrupted build goes on from there."""
+
+
+def write_record_pages(press: Press, shelf: Shelf, entries: Sequence[Entry]) -> list[Receipt]:
+    shared = key_of(code_digest(), press.templates, _described([press.config, press.context])).hex()
+    keyed = [(entry, key_of(shared, _inputs(entry))) for entry in entries]
+    kept = shelf.get([key for _, key in keyed])
+    receipts, stale = [], []
+    for entry, key in keyed:
+        if (earlier := _unpacked(kept.get(key))) and all(map(press.writer.still_has, earlier)):
+            receipts += earlier
+        else:
+            stale.append((entry, key))
+    for game in all_games():
+        its, new = [(entry, key) for entry, key in stale if entry.game.name == game.name], {}
+        per_worker = max(2, game.records_per_worker // _PAGES_A_REPLAY)
+        with map_on_cores(partial(_write, press), [entry for entry, _ in its], per_worker) as done:
+            for (_, key), (written, as_checked) in zip(its, done, strict=True):
+                receipts += written
+                if as_checked:
+                    new[key] = to_json(written)
+                if len(new) >= _KEEP_EVERY:
+                    shelf.put(new)
+                    new.clear()
+        shelf.put(new)
+    return receipts
+
+
+def _write(press: Press, entry: Entry) -> tuple[list[Receipt], bool]:
+    """Also whether the record is still the one that was checked: a running game's may have moved on."""
+    try:
+        written = [press.write(output) for output in record_outputs(entry, press.config)]
+    except LadderError as error:
+        # As a plain error, which can be sent back from another process.
+        raise LadderError(f"the page of {entry.verdict.path} cannot be made: {error}") from None
+    return written, entry.verdict.digest is not None and entry.verdict.digest == file_digest(entry.file)
+
+
+def _inputs(entry: Entry) -> str:
+    """Every field, so that a new one cannot be forgotten. The verdict holds the record's path and its digest."""
+    values = {field.name: getattr(entry, field.name) for field in fields(entry)}
+    return _described(values | {"game": entry.game.name, "file": None})
+
+
+def _described(value: object) -> str:
+    try:
+        return to_json(value, bytes_mode="hex", fallback=repr).decode()
+    except ValueError:  # A file's name may not be valid text.
+        return repr(value)
+
+
+def _unpacked(packed: bytes | None) -> list[Receipt]:
+    try:
+        return [Receipt._make(map(str, each)) for each in from_json(packed or b"[]")]
+    except (ValueError, TypeError):
+        return []
