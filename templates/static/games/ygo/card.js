@@ -1,27 +1,32 @@
-import { addPath, element, holding } from "../../viewer/dom.js";
+import { element, holding } from "../../viewer/dom.js";
+import { emblem } from "./emblems.js";
 
 const FRAMES = ["Spell", "Trap", "Token", "Link", "Xyz", "Synchro", "Fusion", "Ritual", "Effect"];
 const ARROWS = ["top", "top-right", "right", "bottom-right", "bottom", "bottom-left", "left", "top-left"];
 const GRADES = { link: "L", rank: "R", level: "★" };
+const LONG_NAME = 20;
+const withoutArt = new Set();
 
 export const isFaceDown = (card) => Boolean(card.position?.startsWith("face-down"));
 
-/** A card's face: `printed` is the card as printed, and `card` its state in the duel. */
+/** A card's face: `printed` is the card as printed, and `card` its state in the duel. With no `printed`, its back. */
 export function face(printed, card = {}) {
+  const sideways = Boolean(card.position?.endsWith("defense"));
+  if (!printed) return holding(element("span", sideways ? "face back sideways" : "face back"), marks(card));
   const now = { ...printed, ...card };
   const frame = FRAMES.find((type) => printed.types.includes(type)) ?? "Normal";
   const node = element("span", `face ${frame.toLowerCase()}`);
-  node.dataset.attribute = printed.attribute ?? "";
+  node.dataset.attribute = now.attribute ?? "";
   node.classList.toggle("pendulum", printed.types.includes("Pendulum"));
   node.classList.toggle("down", isFaceDown(card));
-  node.classList.toggle("sideways", Boolean(card.position?.endsWith("defense")));
+  node.classList.toggle("sideways", sideways);
   node.classList.toggle("negated", Boolean(card.negated));
   const grade = Object.keys(GRADES).find((key) => key in printed);
-  const art = holding(element("span", "art"), sigil(printed.code));
+  const art = holding(element("span", "art"), emblem(printed), picture(printed.code));
   if (grade) art.append(element("span", "grade", GRADES[grade] + now[grade]));
   if ("scale" in printed) art.append(element("span", "scale", `◆${now.scale}`));
   const arrows = holding(element("span", "arrows"), ...(printed.arrows ?? []).map(arrow));
-  return holding(node, element("span", "title", printed.name), art, stats(printed, now), printed.arrows && arrows, marks(card));
+  return holding(node, element("span", printed.name.length > LONG_NAME ? "title long" : "title", printed.name), art, stats(printed, now), printed.arrows && arrows, marks(card));
 }
 
 function stats(printed, now) {
@@ -51,22 +56,16 @@ function arrow(name) {
   return node;
 }
 
-/** An emblem in place of art. It comes from the passcode, so a card always has the same one. */
-function sigil(code) {
-  const bits = Math.imul(code, 0x9e3779b1) >>> 8;
-  const points = 3 + (bits % 6);
-  const star = (outer, inner, turn) => {
-    const corners = Array.from({ length: points * 2 }, (_, index) => {
-      const angle = ((index + turn) * Math.PI) / points;
-      const radius = index % 2 ? inner : outer;
-      return `${(radius * Math.sin(angle)).toFixed(1)},${(-radius * Math.cos(angle)).toFixed(1)}`;
-    });
-    return `M${corners.join(" ")}Z`;
-  };
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  svg.setAttribute("viewBox", "-12 -12 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  addPath(svg, "halo", star(20, 6 + ((bits >> 4) % 9), 1));
-  addPath(svg, "core", star(10, 2.5 + ((bits >> 9) % 4), 0));
-  return svg;
+/** Only `ladder serve` offers art. It lies over the emblem once it has loaded, so a card with none loses nothing. */
+function picture(code) {
+  const prefix = document.documentElement.dataset.art;
+  if (prefix === undefined || withoutArt.has(code)) return null;
+  const image = Object.assign(new Image(), { alt: "", src: prefix + code });
+  image.hidden = !image.complete || !image.naturalWidth;
+  image.addEventListener("load", () => (image.hidden = false));
+  image.addEventListener("error", () => {
+    withoutArt.add(code);
+    image.remove();
+  });
+  return image;
 }

@@ -1,51 +1,95 @@
-import { button, element, holding } from "../../viewer/dom.js";
+import { element, holding } from "../../viewer/dom.js";
 import { isRestart, PLAYERS } from "./positions.js";
 
-/** Show the decision that led to a frame: the question, the answer, the player's words and the options. */
-export function drawDecision(box, frame, { decks, frames, ending }) {
+const number = (value) => value.toLocaleString("en");
+
+/** Show the decision that led to a frame. `seat` is the one whose view this is, or null. */
+export function drawDecision(box, frame, replay, seat = null) {
   const { decision, ply } = frame;
-  const last = frames.length - 1;
-  const parts = isRestart(frame) ? [
-    element("p", "asked", `Attempt ${frame.attempt} begins`),
-    element("p", "hint", decision.answer),
-    ...remarks(decision),
-  ] : decision ? describe(decision, `Decision ${ply} of ${last}`) : [
+  const last = replay.frames.length - 1;
+  const knows = (player) => seat === null || seat === player;
+  const next = replay.frames[ply + 1]?.decision;
+  const failure = knows(replay.solver) && (ply < last ? next?.failure : !replay.over && replay.failure);
+  const parts = [
+    ply === last && replay.over && element("p", "ending", endingFor(replay, seat)),
+    failure && element("p", "failure", failure),
+    ...(ply === last && replay.afterword && knows(replay.afterword.player) ? afterword(replay.afterword) : []),
+    ...(replay.public ? withheld(frame) : story(frame, replay, last)),
+  ];
+  box.className = `decision p${decision?.player}`;
+  box.replaceChildren(...parts.filter(Boolean));
+  box.scrollTop = 0;
+}
+
+/** Why a plan failed can name the solver's cards, so the other side's view goes without. */
+export function endingFor({ ending, failure, solver }, seat) {
+  return failure && seat !== null && seat !== solver ? ending.replace(failure, "").trim() : ending;
+}
+
+function withheld({ ply }) {
+  return [
+    element("p", "asked", `Position ${ply}`),
+    element("p", "muted", "This game is still running, so only what both players know is shown. Hands, options and reasoning appear when it ends."),
+  ];
+}
+
+function story(frame, { decks }, last) {
+  const { decision, ply } = frame;
+  if (isRestart(frame)) return [heading(`Attempt ${frame.attempt} begins`, decision), element("p", "hint", decision.answer), ...workings(decision)];
+  if (decision?.withheld) return [element("p", "asked", `Step ${ply} of ${last}`), element("p", "muted", decision.withheld)];
+  if (decision) return describe(decision, `Decision ${ply} of ${last} · ${PLAYERS[decision.player]}`);
+  return [
     element("p", "asked", "Opening position"),
     element("p", "hint", decks.filter(Boolean).join(" against ")),
     element("p", "muted", "Press play, or step through the decisions."),
   ];
-  box.className = `decision p${decision?.player}`;
-  box.replaceChildren(...[ply === last && element("p", "ending", ending), ...parts].filter(Boolean));
-  box.scrollTop = 0;
 }
 
-function describe({ player, tool, hint, options, answer, arguments: given, seconds, text, reasoning }, place) {
-  const asked = [place, PLAYERS[player], seconds >= 0.05 && `${seconds.toFixed(1)} s`].filter(Boolean);
-  const chosen = options.indexOf(answer);
-  const others = options.filter((_, index) => index !== chosen).map((label) => element("li", "", label));
+function describe(decision, title) {
+  const { tool, hint, options, answer, arguments: given } = decision;
+  const chosen = tool === "select_card" ? (given.indices ?? []) : [options.indexOf(answer)];
+  const choices = options.map((label, index) => element("li", chosen.includes(index) ? "chosen" : "", label));
   return [
-    element("p", "asked", asked.join(" · ")),
+    heading(title, decision),
     hint && element("p", "hint", hint),
     element("p", "answer", answer),
-    ...remarks({ text, reasoning }),
-    others.length && element("p", "asked", chosen < 0 ? "Chosen from" : "Other options"),
-    holding(element("ul", "choices"), ...others),
-    element("code", "muted", `${tool} ${JSON.stringify(given)}`),
+    ...workings(decision, { name: tool, arguments: given, played: true }),
+    options.length && element("p", "caption", `Options (${options.length})`),
+    holding(element("ul", "choices"), ...choices),
   ];
 }
 
-function remarks({ text, reasoning }) {
+function afterword(words) {
+  const parts = workings(words).filter(Boolean);
+  return parts.length ? [holding(element("div", `afterword p${words.player}`), heading("After the last decision", words), ...parts)] : [];
+}
+
+function heading(title, { seconds, usage = {} }) {
+  const { input, cache_read: read = 0, cache_creation: written = 0, output, reasoning, cost } = usage;
+  const figures = [
+    seconds >= 0.05 && `${seconds.toFixed(1)} s`,
+    input !== undefined && `${number(input + read + written)} tokens in${read ? ` (${number(read)} cached)` : ""}`,
+    output !== undefined && `${number(output)} out${reasoning ? ` (${number(reasoning)} reasoning)` : ""}`,
+    cost && `$${cost.toFixed(cost < 0.0001 ? 6 : 4)}`,
+  ];
+  const tags = figures.filter(Boolean).map((figure) => element("span", "tag", figure));
+  return holding(element("p", "asked"), element("b", "", title), ...tags);
+}
+
+function workings({ text, reasoning, calls = [] }, played) {
+  const all = [...calls, played].filter(Boolean);
   return [
     text && element("blockquote", "", text),
-    reasoning && element("p", "asked", "Its reasoning"),
+    all.length && element("p", "caption", "Tool calls"),
+    all.length && holding(element("ol", "calls"), ...all.map(call)),
+    reasoning && element("p", "caption", "Reasoning"),
     reasoning && element("blockquote", "reasoning muted", reasoning),
   ];
 }
 
-export function drawChain(list, chain, cards, inspect) {
-  list.replaceChildren(...chain.map(({ code, player, effect }, index) => {
-    const link = button(`p${player}`, "", () => inspect(`Chain Link ${index + 1}, by ${PLAYERS[player]}`, [{ code }]));
-    link.title = effect ?? "";
-    return holding(element("li", ""), holding(link, element("b", "", `Chain ${index + 1}`), cards[code].name));
-  }));
+function call({ name, arguments: given, error, played }) {
+  const [tone, verdict] = error !== undefined ? ["bad", "refused"] : played ? ["good", "played"] : ["", "lookup"];
+  const sent = name ? `${name} ${given ? JSON.stringify(given) : ""}` : "no call";
+  const said = holding(element("span", ""), element("code", "", sent), error && element("span", "error", error));
+  return holding(element("li", ""), element("span", `tag ${tone}`, verdict), said);
 }

@@ -16,12 +16,13 @@ const ZONES = [
   ...FIVE.map((index) => ({ key: "spell_trap_zone", index, label: "Spell/Trap", row: 5, column: index + 2 })),
 ];
 
-export function cardButton(cards, card, place, inspect) {
-  const printed = cards[card.code];
+export function cardButton(cardOf, card, place, inspect) {
+  const printed = cardOf(card.code);
+  const name = printed?.name ?? "A hidden card";
   const node = holding(button("piece", "", () => inspect(place, [card])), face(printed, card));
-  node.dataset.code = card.code;
-  node.title = printed.name;
-  node.setAttribute("aria-label", [printed.name, card.position, place].filter(Boolean).join(", "));
+  if (printed) node.dataset.code = card.code;
+  node.title = name;
+  node.setAttribute("aria-label", [name, card.position, place].filter(Boolean).join(", "));
   return node;
 }
 
@@ -34,10 +35,13 @@ export function redraw(node, state, stepped, build) {
   if (changed) node.replaceChildren(...build().filter(Boolean));
 }
 
-/** Lay out both players' zones. Returns a function that draws a frame in them. */
-export function createField(field, cards, inspect) {
-  function square(seat, { key, label, row, column }) {
+/** Lay out both players' zones. `drawField` draws a frame in them. */
+export function createField(field, cardOf, inspect) {
+  const nodes = new Map();
+
+  function square(seat, { key, index, label, row, column }) {
     const node = field.appendChild(element("div", "zone"));
+    nodes.set([seat, key, index].join(), node);
     node.style.gridArea = seat ? `${6 - row} / ${8 - column}` : `${row} / ${column}`;
     Object.assign(node.dataset, { zone: key, label });
     own(node, seat);
@@ -46,7 +50,7 @@ export function createField(field, cards, inspect) {
 
   function drawCard(node, seat, card, name, stepped) {
     own(node, seat);
-    redraw(node, [seat, card], stepped, () => [card && cardButton(cards, card, `${PLAYERS[seat]}’s ${name}`, inspect)]);
+    redraw(node, [seat, card], stepped, () => [card && cardButton(cardOf, card, `${PLAYERS[seat]}’s ${name}`, inspect)]);
   }
 
   function zone(seat, about) {
@@ -60,7 +64,7 @@ export function createField(field, cards, inspect) {
   }
 
   function sharedZone(index, column) {
-    const node = square(null, { key: "monster_zone", label: "Extra Monster", row: 3, column });
+    const node = square(null, { key: "monster_zone", index, label: "Extra Monster", row: 3, column });
     return (sides, stepped) => {
       const held = [sides[0].monster_zone[index], sides[1].monster_zone[11 - index]];
       const seat = held[0] ? 0 : held[1] ? 1 : null;
@@ -79,7 +83,7 @@ export function createField(field, cards, inspect) {
           ? button("piece pile", "", () => inspect(`${title}, top card first`, [...held].reverse()))
           : element("span", "piece pile");
         if (held.length) stack.setAttribute("aria-label", `${title}, ${count}`);
-        const top = about.closed ? element("span", "face back") : face(cards[held.at(-1).code], held.at(-1));
+        const top = about.closed ? face(null) : face(cardOf(held.at(-1).code), held.at(-1));
         const tally = holding(element("span", "tally"), element("small", "", about.label), element("b", "", count));
         return [holding(stack, top, tally)];
       });
@@ -88,14 +92,17 @@ export function createField(field, cards, inspect) {
 
   const half = (seat) => [...ZONES.map((about) => zone(seat, about)), ...PILES.map((about) => pile(seat, about))];
   const painters = [...half(1), sharedZone(5, 3), sharedZone(6, 5), ...half(0)];
-  return ({ sides, chain }, stepped) => {
-    for (const paint of painters) paint(sides, stepped);
-    for (const node of field.querySelectorAll(".piece[data-code]")) {
-      const { seat } = node.parentNode.dataset;
-      const linked = chain.some((link) => `${link.code}` === node.dataset.code && `${link.player}` === seat);
-      node.classList.toggle("chained", linked && !node.querySelector(".down"));
-    }
-  };
+  const drawField = ({ sides }, stepped) => painters.forEach((paint) => paint(sides, stepped));
+
+  /** The node of a mark's place: a seat, a side's key and perhaps an index. */
+  function zoneAt(place) {
+    if (!place) return null;
+    const [seat, key, index] = place;
+    if (key === "hand") return field.parentNode.querySelector(`.duelist.p${seat} .held`);
+    if (key === "monster_zone" && index > 4) return nodes.get(`,${key},${seat ? 11 - index : index}`);
+    return nodes.get([seat, key, index].join());
+  }
+  return { drawField, zoneAt };
 }
 
 function own(node, seat) {

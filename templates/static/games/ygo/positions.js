@@ -5,15 +5,27 @@ export function isRestart({ decision }) {
   return decision?.tool === "restart";
 }
 
-/** The frames with whole sides, as a page holds only the keys that changed, and with their attempt's number. */
+/** The frames with whole sides, as a page holds only the keys that changed, and with their attempt and chain links. */
 export function wholeFrames(frames) {
   let sides = [{}, {}];
   let attempt = 1;
+  let open = [];
   return frames.map((frame) => {
-    if (isRestart(frame)) attempt += 1;
+    if (isRestart(frame)) [attempt, open] = [attempt + 1, []];
     sides = sides.map((side, seat) => ({ ...side, ...frame.sides[seat] }));
-    return { ...frame, sides, attempt };
+    const marks = frame.marks ?? [];
+    const links = marks.reduce(withMark, open);
+    open = frame.chain.length ? links : [];
+    return { ...frame, sides, attempt, marks, links };
   });
+}
+
+/** A chain often builds and resolves within one decision, so its links are followed through the marks. */
+function withMark(links, { event, link, code, player, at }) {
+  if (!link) return links;
+  if (event === "activate") return [...links.slice(0, link - 1), { code, player, at: at[0], fate: "" }];
+  const fate = event === "negate" ? "negated" : "resolved";
+  return links.map((each, index) => (index === link - 1 ? { ...each, fate } : each));
 }
 
 export function highestLife(frames) {

@@ -1,25 +1,30 @@
 import { setText } from "../../viewer/dom.js";
 import { createTransport } from "../../viewer/transport.js";
-import { drawChain, drawDecision } from "./decision.js";
+import { createAction } from "./action.js";
+import { drawDecision, endingFor } from "./decision.js";
 import { createDuelists } from "./duelists.js";
 import { createField } from "./field.js";
 import { drawGraph } from "./graph.js";
 import { createInspector } from "./inspector.js";
 import { createLedger } from "./ledger.js";
-import { PLAYERS, wholeFrames } from "./positions.js";
+import { isRestart, PLAYERS, wholeFrames } from "./positions.js";
+import { putSeatInAddress, seatInAddress, seenBy } from "./views.js";
 
-const replay = JSON.parse(document.getElementById("replay").textContent);
-const { cards } = replay;
-const frames = wholeFrames(replay.frames);
 const root = document.getElementById("viewer");
 const part = (selector) => root.querySelector(selector);
+let replay = JSON.parse(document.getElementById("replay").textContent);
+let wantedSeat = seatInAddress();
+let frames;
 
-drawGraph(part(".graph"), frames);
-const { choose, pause, start } = createTransport(root, frames.length - 1, draw);
-const inspect = createInspector(part(".inspector"), cards, pause);
-const drawField = createField(part(".field"), cards, inspect);
-const drawDuelists = createDuelists(root, frames, cards, inspect);
-const markLedger = createLedger(part(".ledger"), frames, choose);
+const seat = () => (replay.public ? null : wantedSeat);
+// A script can make a card that its pool does not list.
+const cardOf = (code) => code && (replay.cards[code] ?? { code, name: `card ${code}`, types: ["Token"], text: "" });
+const transport = createTransport(root, replay.frames.length - 1, draw);
+const inspect = createInspector(part(".inspector"), cardOf, transport.pause);
+const { drawField, zoneAt } = createField(part(".field"), cardOf, inspect);
+const drawDuelists = createDuelists(root, cardOf, inspect);
+const drawAction = createAction(part(".stage"), zoneAt, cardOf, inspect);
+const ledger = createLedger(part(".ledger"), part(".filters"), transport.choose);
 
 function drawClock({ turn, turn_player: player, phase }) {
   part(".clock").className = `clock p${player}`;
@@ -30,16 +35,37 @@ function drawClock({ turn, turn_player: player, phase }) {
 function draw(ply, stepped) {
   const frame = frames[ply];
   drawField(frame, stepped);
-  drawDuelists(ply);
+  drawDuelists(frames, ply);
   drawClock(frame);
-  drawChain(part(".chain"), frame.chain, cards, inspect);
-  drawDecision(part(".decision"), frame, replay);
-  markLedger(ply);
-  setText(part(".narration"), frame.events.map(({ text }) => text).join(" ") || (frame.decision?.answer ?? ""));
+  drawAction(frame, isRestart(frame) ? null : frames[ply - 1], replay.over && ply === frames.length - 1 && endingFor(replay, seat()));
+  drawDecision(part(".decision"), frame, replay, seat());
+  ledger.mark(ply);
+  setText(part(".narration"), frame.events.map(({ text }) => text).join(". ") || (frame.decision?.answer ?? ""));
 }
 
-part(".every").addEventListener("change", (event) => {
-  part(".ledger").classList.toggle("all", event.target.checked);
-  markLedger(Number(root.dataset.ply));
+function load() {
+  frames = seenBy(wholeFrames(replay.frames), seat());
+  part(".views").hidden = Boolean(replay.public);
+  part(".public-note").hidden = !replay.public;
+  for (const choice of part(".views").children) choice.setAttribute("aria-pressed", seatOf(choice) === seat());
+  part(".graph").replaceChildren();
+  drawGraph(part(".graph"), frames);
+  ledger.fill(frames);
+}
+
+const seatOf = (choice) => (choice.dataset.view ? choice.dataset.view - 1 : null);
+for (const choice of part(".views").children) {
+  choice.addEventListener("click", () => {
+    wantedSeat = seatOf(choice);
+    putSeatInAddress(wantedSeat);
+    load();
+    transport.start();
+  });
+}
+document.addEventListener("replay", ({ detail }) => {
+  replay = detail;
+  load();
+  transport.setLastPly(frames.length - 1);
 });
-start();
+load();
+transport.start();
