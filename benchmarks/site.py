@@ -109,9 +109,8 @@ def measure(folder: Path, games: int) -> bool:
     decisions, size = long_duel(folder)
     report(f"page of a duel of {decisions} decisions, gzipped", size / 1e3, 150, "kB")
     if plies := [entry.played.plies for entry in entries_of(Ladder.load(root)) if entry.game.name == "ygo"]:
-        print(
-            f"the {len(plies)} duels have {min(plies)} to {max(plies)} decisions, {statistics.mean(plies):.0f} on average"
-        )
+        mean = statistics.mean(plies)
+        print(f"the {len(plies)} duels have {min(plies)} to {max(plies)} decisions, {mean:.0f} on average")
     return all(met)
 
 

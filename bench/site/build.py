@@ -9,7 +9,6 @@ from bench.files.shipped import shipped
 from bench.games import all_games
 from bench.records.digests import folder_digest
 from bench.records.parallel import map_in_forks
-from bench.records.shelf import Shelf
 from bench.site.entries import try_entry
 from bench.site.folder import SiteFolder, SiteWriter
 from bench.site.incremental import write_record_pages
@@ -41,7 +40,7 @@ def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None =
     for address, file in static_files().items():
         folder.write(address, file.read_bytes())
     tries = [try_entry(ladder, attempt) for run in overview.puzzles.runs for attempt in run.filed]
-    folder.keep(write_record_pages(press, Shelf("pages", ladder.root), [*overview.entries, *tries]))
+    folder.keep(write_record_pages(press, ladder.root, [*overview.entries, *tries]))
     folder.keep(map_in_forks(press.write, outputs, _PAGES_PER_WORKER))
     folder.remove_stale()
     seats = {seat.name for entry in overview.entries for seat in entry.played.seats}

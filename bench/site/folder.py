@@ -45,12 +45,14 @@ class SiteWriter:
                 file.write(data)
         return Receipt(name, digest, _stamp(target))
 
-    def still_has(self, receipt: Receipt) -> bool:
-        target = self._top + receipt.name
+    def confirm(self, receipt: Receipt) -> Receipt | None:
+        """The receipt as it would read today, or None if the file is gone or altered."""
         try:
-            return _stamp(target) == receipt.stamp or file_digest(self._prepared(receipt.name)) == receipt.digest
+            if (stamp := _stamp(self._top + receipt.name)) == receipt.stamp:
+                return receipt
         except OSError:
-            return False
+            return None
+        return receipt._replace(stamp=stamp) if file_digest(self._prepared(receipt.name)) == receipt.digest else None
 
     def _prepared(self, name: str) -> str:
         if (parent := name.rpartition("/")[0]) not in self._parents:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
+from pathlib import Path
 
 from pydantic_core import from_json, to_json
 
@@ -15,6 +16,7 @@ from bench.site.entries import Entry
 from bench.site.folder import Receipt
 from bench.site.press import Press
 from bench.site.record_pages import record_outputs
+from bench.site.replays import with_kept_frames
 
 _PAGES_A_REPLAY = 4
 """A page takes about this many times as long as its record's check."""
@@ -22,20 +24,25 @@ _KEEP_EVERY = 1000
 """Records. An interrupted build goes on from there."""
 
 
-def write_record_pages(press: Press, shelf: Shelf, entries: Sequence[Entry]) -> list[Receipt]:
+def write_record_pages(press: Press, root: Path, entries: Sequence[Entry]) -> list[Receipt]:
+    shelf, write = Shelf("pages", root), partial(_write, press, Shelf("frames", root))
     shared = key_of(code_digest(), press.templates, _described([press.config, press.context])).hex()
     keyed = [(entry, key_of(shared, _inputs(entry))) for entry in entries]
     kept = shelf.get([key for _, key in keyed])
-    receipts, stale = [], []
+    receipts, stale, new = [], [], {}
     for entry, key in keyed:
-        if (earlier := _unpacked(kept.get(key))) and all(map(press.writer.still_has, earlier)):
-            receipts += earlier
-        else:
+        earlier = _unpacked(kept.get(key))
+        intact = [receipt for receipt in map(press.writer.confirm, earlier) if receipt]
+        if not earlier or len(intact) < len(earlier):
             stale.append((entry, key))
+            continue
+        receipts += intact
+        if intact != earlier:
+            new[key] = to_json(intact)
     for game in all_games():
-        its, new = [(entry, key) for entry, key in stale if entry.game.name == game.name], {}
+        its = [(entry, key) for entry, key in stale if entry.game.name == game.name]
         per_worker = max(2, game.records_per_worker // _PAGES_A_REPLAY)
-        with map_on_cores(partial(_write, press), [entry for entry, _ in its], per_worker) as done:
+        with map_on_cores(write, [entry for entry, _ in its], per_worker) as done:
             for (_, key), (written, as_checked) in zip(its, done, strict=True):
                 receipts += written
                 if as_checked:
@@ -43,14 +50,14 @@ def write_record_pages(press: Press, shelf: Shelf, entries: Sequence[Entry]) -> 
                 if len(new) >= _KEEP_EVERY:
                     shelf.put(new)
                     new.clear()
-        shelf.put(new)
+    shelf.put(new)
     return receipts
 
 
-def _write(press: Press, entry: Entry) -> tuple[list[Receipt], bool]:
+def _write(press: Press, frames: Shelf, entry: Entry) -> tuple[list[Receipt], bool]:
     """Also whether the record is still the one that was checked: a running game's may have moved on."""
     try:
-        written = [press.write(output) for output in record_outputs(entry, press.config)]
+        written = [press.write(output) for output in record_outputs(with_kept_frames(entry, frames), press.config)]
     except LadderError as error:
         # As a plain error, which can be sent back from another process.
         raise LadderError(f"the page of {entry.verdict.path} cannot be made: {error}") from None

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from bench.files.cache import cache_folder
+from bench.games import game_named
 from bench.games.reversi.analysis.cache import cached_grades
 from bench.games.reversi.analysis.grader import GRADER, moves_of
 from bench.games.reversi.record import read_record
@@ -13,7 +15,7 @@ from bench.site.addresses import game_page, record_file
 from bench.site.overview import File
 from bench.standings import Ladder
 from tests.games.reversi.records import ranked
-from tests.support import write_json
+from tests.support import SAMPLES, write_json
 
 FIRST, SECOND, THIRD = (f"matches/s1/g{number}.json" for number in range(3))
 
@@ -26,6 +28,9 @@ def add(root, number, **changes):
 
 @pytest.fixture
 def root(tmp_path, monkeypatch):
+    installed = cache_folder() / "ygo"
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache/ygo").symlink_to(installed, target_is_directory=True)
     monkeypatch.setenv("LADDER_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(build, "overview_outputs", lambda overview: [File("n.txt", b"%d" % len(overview.entries))])
     (tmp_path / "ladder/matches/s1").mkdir(parents=True)
@@ -83,7 +88,7 @@ def test_a_rebuild_renders_only_what_changed_and_equals_a_clean_build(root, rend
     change(root)
     rebuilt = site(root)
     assert sorted(rendered) == expected
-    for shelf in (root.parent / "cache").rglob("*.sqlite"):
+    for shelf in (root.parent / "cache").glob("results/*.sqlite"):
         shelf.unlink()
     assert rebuilt == site(root, "clean")
 
@@ -113,9 +118,10 @@ def test_an_interrupted_build_heals_and_leaves_nothing_behind(root, monkeypatch)
 
     add(root, 2)
     (root / "ladder.toml").write_text('title = "Mine"')
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr(incremental, "record_outputs", stopping)
-        site(root)
+        with pytest.raises(KeyboardInterrupt):
+            site(root)
     assert (root / "site" / game_page(THIRD)).exists()
     (root / THIRD).unlink()
     (root / "ladder.toml").unlink()
@@ -145,3 +151,15 @@ def test_kept_grades_are_found_without_reading_the_record_and_give_the_same_anal
     assert (list(kept.grades[FIRST]), len(kept.grades[FIRST])) == (plain, len(plain))
     assert kept.tables()[0].has_quality
     assert kept.tables() == replace(loaded, grades={FIRST: plain}).tables()
+
+
+def test_a_duel_is_not_replayed_for_another_folder_or_title(root, monkeypatch):
+    (root / "runs").mkdir()
+    shutil.copy(min((SAMPLES / "ygo-v1").rglob("*.jsonl"), key=os.path.getsize), root / "runs/duel.jsonl")
+    replayed = site(root)
+    assert game_page("runs/duel.jsonl") in replayed
+    for replaying in ("check", "frames"):
+        monkeypatch.delattr(type(game_named("ygo")), replaying)
+    assert site(root, "elsewhere") == replayed
+    (root / "ladder.toml").write_text('title = "Mine"')
+    assert b"Mine" in site(root)[game_page("runs/duel.jsonl")]
