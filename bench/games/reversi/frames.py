@@ -14,59 +14,75 @@ from bench.games.reversi.moves import Replayed, times_of
 from bench.games.reversi.notation import BLACK, NAMES, PASS, SIDES, SQUARES, WHITE, flip_names, names_in, squares_in
 from bench.games.reversi.record import Record
 
-_WORDS = ("confidence", "text", "reasoning")
+_Margin = tuple[float, bool]
 
 
 def frames_of(record: Record, grades: Sequence[MoveGrade] = ()) -> JsonObject:
-    replayed, times, size = Replayed.of(record), times_of(record), record.size
-    frames, discs = _played(replayed, times, size)
-    for frame, entry in zip(frames[1:], record.history, strict=True):
-        if confidence := entry.get("confidence"):
-            frame["confidence"] = confidence
-    for remark in record.remarks or []:
-        if 0 < remark.ply < len(frames):
-            frames[remark.ply].update(text=remark.text, reasoning=remark.reasoning)
+    replayed, times, grades = Replayed.of(record), times_of(record), list(grades)
+    frames, discs = _played(replayed, _seconds(replayed, times), record.size)
+    for ply, words in _words(record).items():
+        frames[ply].update(words)
     for grade in grades:
-        frames[grade.ply]["grade"] = _grade(grade, *discs[grade.ply - 1], size)
-    if grades:
-        _add_evaluations(frames, {grade.ply: grade for grade in grades}, grades[-1])
-    outcome, _ = true_outcome(record, replayed.board, times)
-    if outcome:
+        frames[grade.ply]["grade"] = _grade(grade, *discs[grade.ply - 1], record.size)
+    for frame, (margin, exact) in zip(frames, _evaluations(grades, len(replayed.squares)), strict=False):
+        frame["evaluation"] = {"discs": margin, "exact": exact}
+    whole = _about(record, replayed, times, grades)
+    if whole["winner"]:
         frames[-1].update(turn=None, legal=[])
+    return {"size": record.size, "frames": frames, **whole}
+
+
+def packed(record: Record, grades: Sequence[MoveGrade] = ()) -> JsonObject:
+    """Only what the rules cannot work out again, and the last board. `unpack` in frames.js makes `frames_of` of it."""
+    replayed, times, grades = Replayed.of(record), times_of(record), list(grades)
     return {
-        "size": size,
-        "frames": frames,
+        "size": record.size,
+        "moves": " ".join(map(NAMES[record.size].__getitem__, replayed.squares)),
+        "board": "".join(replayed.board.cells()),
+        "seconds": _seconds(replayed, times),
+        "words": _words(record),
+        "grades": [
+            (each.ply, round(each.loss, 2), +each.exact, +_is_blunder(each), +(each.choices == 1), _better(each))
+            for each in grades
+        ],
+        "evaluations": [(margin, +exact) for margin, exact in _evaluations(grades, len(replayed.squares))],
+        **_about(record, replayed, times, grades),
+    }
+
+
+def _about(record: Record, replayed: Replayed, times: Times, grades: list[MoveGrade]) -> JsonObject:
+    outcome, _ = true_outcome(record, replayed.board, times)
+    return {
         "winner": winner_of(outcome),
         "forfeit": bool(outcome and outcome.forfeit),
         "blunderDiscs": BLUNDER_DISCS if grades else None,
     }
 
 
-def packed(replay: JsonObject) -> JsonObject:
-    """What a page embeds: only what the rules cannot work out again. `unpack` in frames.js restores the rest."""
-    frames = replay["frames"]
-    graded = frames if replay["blunderDiscs"] else []
-    return {
-        **{key: value for key, value in replay.items() if key != "frames"},
-        "moves": " ".join([frame["move"] for frame in frames[1:]]),
-        "seconds": [frame["seconds"] for frame in frames],
-        "words": {
-            frame["ply"]: {key: frame[key] for key in _WORDS if key in frame}
-            for frame in frames
-            if "confidence" in frame or "text" in frame
-        },
-        "grades": [_packed_grade(frame["grade"]) if "grade" in frame else 0 for frame in graded],
-        "evaluations": [(frame["evaluation"]["discs"], +frame["evaluation"]["exact"]) for frame in graded],
+def _seconds(replayed: Replayed, times: Times) -> list[float | None]:
+    """How long each ply took, from the first."""
+    return [
+        None if before is None or after is None or after < before or square == PASS else round(after - before, 1)
+        for square, before, after in zip(replayed.squares, times, times[1:], strict=False)
+    ]
+
+
+def _words(record: Record) -> dict[int, JsonObject]:
+    words: dict[int, JsonObject] = {
+        ply: {"confidence": forecast}
+        for ply, entry in enumerate(record.history, start=1)
+        if (forecast := entry.get("confidence"))
     }
+    for remark in record.remarks or []:
+        if 0 < remark.ply <= len(record.history):
+            words.setdefault(remark.ply, {}).update(text=remark.text, reasoning=remark.reasoning)
+    return words
 
 
-def _packed_grade(grade: JsonObject) -> tuple[object, ...]:
-    better = grade["better"]["move"] if "better" in grade else 0
-    return grade["loss"], +grade["exact"], +grade["blunder"], +grade["forced"], better
-
-
-def _played(replayed: Replayed, times: Times, size: int) -> tuple[list[JsonObject], list[tuple[int, int]]]:
-    """The frames, and at each the discs of the side to move and of its foe. It runs for every ply on a site."""
+def _played(
+    replayed: Replayed, seconds: list[float | None], size: int
+) -> tuple[list[JsonObject], list[tuple[int, int]]]:
+    """The frames, and at each the discs of the side to move and of its foe."""
     start, names, moves_of = Board.start(size), NAMES[size], lib.rv_moves
     own, foe = start.own_and_foe()
     cells = start.cells()
@@ -83,15 +99,13 @@ def _played(replayed: Replayed, times: Times, size: int) -> tuple[list[JsonObjec
         own, foe = (foe, own) if square == PASS else (foe ^ flips, own | flips | 1 << square)
         moves = moves_of(own, foe, size)
         black, white = (own, foe) if turn == BLACK else (foe, own)
-        before, after = times[ply - 1], times[ply]
-        untimed = before is None or after is None or after < before or square == PASS
         frames.append(
             {
                 "ply": ply,
                 "side": side,
                 "move": names[square],
                 "flips": [*flipped],
-                "seconds": None if untimed else round((after or 0) - (before or 0), 1),
+                "seconds": seconds[ply - 1],
                 "board": "".join(cells),
                 "turn": turn if moves or moves_of(foe, own, size) else None,
                 "legal": [*chain.from_iterable(map(getitem, rows, moves.to_bytes(8, "little")))],
@@ -120,19 +134,27 @@ def _grade(grade: MoveGrade, own: int, foe: int, size: int) -> JsonObject:
     shown: JsonObject = {
         "loss": round(grade.loss, 2),
         "exact": grade.exact,
-        "blunder": grade.loss >= BLUNDER_DISCS,
+        "blunder": _is_blunder(grade),
         "forced": grade.choices == 1,
     }
-    if grade.loss > 0 and grade.best != grade.move:
+    if _better(grade):
         square = SQUARES[size][grade.best]
         shown["better"] = {"move": grade.best, "flips": [*_flipping(lib.rv_flips(own, foe, square), square, size)[0]]}
     return shown
 
 
-def _add_evaluations(frames: list[JsonObject], graded: dict[int, MoveGrade], last: MoveGrade) -> None:
+def _is_blunder(grade: MoveGrade) -> bool:
+    return grade.loss >= BLUNDER_DISCS
+
+
+def _better(grade: MoveGrade) -> str:
+    return grade.best if grade.loss > 0 and grade.best != grade.move else ""
+
+
+def _evaluations(grades: list[MoveGrade], plies: int) -> list[_Margin]:
     """Black's final margin with best play from each position, which the grade of the next move holds."""
-    grade, margin = last, last.value - last.loss
-    for frame in reversed(frames):
-        if following := graded.get(frame["ply"] + 1):
-            grade, margin = following, following.value
-        frame["evaluation"] = {"discs": round(margin if grade.side == "B" else -margin, 2), "exact": grade.exact}
+    margins: list[_Margin] = []
+    values = [(grade.ply, grade.value, grade) for grade in grades]
+    for until, value, grade in values + [(plies + 1, last.value - last.loss, last) for last in grades[-1:]]:
+        margins += [(round(value if grade.side == BLACK else -value, 2), grade.exact)] * (until - len(margins))
+    return margins

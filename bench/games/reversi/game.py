@@ -40,6 +40,10 @@ def _suits_the_engine(league: League) -> bool:
     return dict(league.conditions)["Board"] == dict(STANDARD_LEAGUE.conditions)["Board"]
 
 
+def _public_form(record: Record) -> bytes:
+    return f"{record.model_dump_json(indent=2, by_alias=True, exclude_unset=True)}\n".encode()
+
+
 class Reversi:
     name = "reversi"
     title = "Reversi"
@@ -61,7 +65,6 @@ class Reversi:
     index_entry = staticmethod(planning.index_entry)
     cross_check = staticmethod(series.cross_check)
     measure = staticmethod(classic.measure)
-    packed = staticmethod(packed)
     import_from = staticmethod(importing.import_from)
 
     @property
@@ -120,7 +123,11 @@ class Reversi:
         return caption(replay, ply)
 
     def public_form(self, path: Path) -> bytes:
-        return f"{read_record(path).model_dump_json(indent=2, by_alias=True, exclude_unset=True)}\n".encode()
+        return _public_form(read_record(path))
+
+    def published(self, path: Path, grades: Grades) -> tuple[bytes, JsonObject]:
+        record = read_record(path)
+        return _public_form(record), packed(record, grades)
 
     def json_schema(self) -> JsonObject:
         return Record.model_json_schema()

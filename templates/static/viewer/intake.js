@@ -39,7 +39,7 @@ async function textOf(blob) {
 export function bindIntake(form, take) {
   const { file: picker, text: box } = form.elements;
   const takeFile = (file) => file && take(file.name, () => textOf(file));
-  const takeText = (text) => take("Pasted text", () => textOf(new Blob([text])));
+  const takeText = (text) => take("the pasted text", () => textOf(new Blob([text])));
   const holdsFiles = (event) => event.dataTransfer.types.includes("Files");
   picker.addEventListener("change", async () => {
     await takeFile(picker.files[0]);

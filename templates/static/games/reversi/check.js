@@ -27,7 +27,7 @@ bindIntake(document.getElementById("intake"), async (name, read) => {
     reportVerdict(box, verdict, name, ...notes);
     show(verdict.replay, record ?? {}, verdict.errors[0]?.ply ?? Infinity);
   } catch (error) {
-    report(box, "caution", "Not checked.", `${name}: ${error.message}`);
+    report(box, "caution", `Could not check ${name}.`, error.message);
     show(blankReplay(), {}, 0);
     if (!(error instanceof Unreadable)) throw error;
   }

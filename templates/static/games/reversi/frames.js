@@ -35,14 +35,11 @@ export function replayOf(size, frames, winner = null, forfeit = false) {
 /** The whole replay, from the little that a page holds: see `packed` in frames.py. */
 export function unpack({ size, moves, seconds, words, grades, evaluations, winner, forfeit, blunderDiscs }) {
   const frames = framesOf(size, moves.split(" "));
-  for (const frame of frames) {
-    const { ply } = frame;
-    Object.assign(frame, { seconds: seconds[ply] }, words[ply]);
-    if (evaluations[ply]) frame.evaluation = { discs: evaluations[ply][0], exact: Boolean(evaluations[ply][1]) };
-    if (!grades[ply]) continue;
-    const [loss, exact, blunder, forced, better] = grades[ply];
-    frame.grade = { loss, exact: Boolean(exact), blunder: Boolean(blunder), forced: Boolean(forced) };
-    if (better) frame.grade.better = { move: better, flips: after(frames[ply - 1], better, size).flips };
+  for (const frame of frames) Object.assign(frame, { seconds: seconds[frame.ply - 1] ?? null }, words[frame.ply]);
+  evaluations.forEach(([discs, exact], ply) => (frames[ply].evaluation = { discs, exact: Boolean(exact) }));
+  for (const [ply, loss, exact, blunder, forced, better] of grades) {
+    frames[ply].grade = { loss, exact: Boolean(exact), blunder: Boolean(blunder), forced: Boolean(forced) };
+    if (better) frames[ply].grade.better = { move: better, flips: after(frames[ply - 1], better, size).flips };
   }
   return { ...replayOf(size, frames, winner, forfeit), blunderDiscs };
 }

@@ -23,7 +23,7 @@ async function prove() {
   if (!reply.ok) throw new Error(`the server answered ${reply.status}`);
   const verdict = judge(readRecord(await reply.text()));
   if (!verdict.errors.length) verdict.errors = mismatches(verdict.replay, viewer.shown());
-  reportVerdict(box, verdict, "The download");
+  reportVerdict(box, verdict, "the download");
   drawSay(viewer.root, verdict.replay.say);
   if (verdict.errors.length || verdict.replay.size !== 8) return;
   const about = element("p", "muted", "For Othello programs, which count ranks from the top.");

@@ -7,6 +7,7 @@ export function blankReplay() {
   return replayOf(size, framesOf(size, []));
 }
 
-const packed = document.getElementById("replay");
-export const viewer = createViewer(document.getElementById("viewer"), packed ? unpack(JSON.parse(packed.textContent)) : blankReplay(), !packed);
+const embedded = JSON.parse(document.getElementById("replay")?.textContent ?? "null") ?? blankReplay();
+const root = document.getElementById("viewer");
+export const viewer = createViewer(root, embedded.frames ? embedded : unpack(embedded), root.classList.contains("standalone"));
 document.addEventListener("replay", ({ detail }) => viewer.update(detail));

@@ -13,12 +13,12 @@ export function reportVerdict(box, { errors, replay }, source, ...notes) {
   const { frames, winner } = replay;
   if (!errors.length) {
     const result = winner ? describeEnding(replay, frames.at(-1).counts) : "The game is unfinished.";
-    return report(box, "good", `Legal. ${result}`, `${source}: your browser replayed every move, and the result is as claimed.`, ...notes);
+    return report(box, "good", `Legal. ${result}`, `Your browser replayed every move of ${source}, and found no fault.`, ...notes);
   }
   const items = errors.slice(0, MOST_SHOWN).map(({ ply, message }) => {
     const link = ply && Object.assign(element("a", "", `Ply ${ply}`), { href: `#ply-${ply}` });
     return holding(element("li", ""), link, link ? `: ${message}` : message);
   });
   if (errors.length > MOST_SHOWN) items.push(element("li", "", `and ${errors.length - MOST_SHOWN} more`));
-  report(box, "bad", errors[0].ply ? `Refused at ply ${errors[0].ply}.` : "Refused.", `${source}:`, holding(element("ul", ""), ...items), ...notes);
+  report(box, "bad", errors[0].ply ? `Refused at ply ${errors[0].ply}.` : "Refused.", `In ${source}:`, holding(element("ul", ""), ...items), ...notes);
 }

@@ -9,7 +9,7 @@ import { placedIn } from "./transcript.js";
 /** Let a visitor play on from a ply. `draw(frame, stepped, words)` shows a position that the game may never have reached. */
 export function createVariation(root, { choose }, draw, standalone) {
   const box = root.querySelector(".variation");
-  const [title, list, link] = [element("strong", ""), element("div", "line"), element("a", "", "Link to this variation")];
+  const [title, list, link] = [element("strong", ""), element("div", "line"), element("a", "", "Link to this line")];
   const [undo, back] = [button("undo", "Undo", () => steer("previous")), button("back", "Back to the game", () => steer("leave"))];
   box.append(title, link, list, undo, back);
   /** Null in the game. Else the ply it leaves `from`, a frame there and after each disc, and the one it is `at`. */
@@ -54,7 +54,7 @@ export function createVariation(root, { choose }, draw, standalone) {
     const focused = list.contains(document.activeElement);
     root.classList.add("varied");
     box.hidden = false;
-    setText(title, from ? `Your variation from ply ${from}` : "Your variation from the start");
+    setText(title, from ? `Your line from ply ${from}` : "Your line");
     list.replaceChildren(...frames.slice(1).map((each, index) => entry(each, index + 1)));
     if (!list.children.length) list.append(element("span", "muted", "Choose a marked square."));
     list.scrollTop = list.querySelector("[aria-current]")?.offsetTop ?? 0;
