@@ -9,7 +9,7 @@ from pathlib import Path
 from bench.errors import BadFile
 from bench.files.text import read_text
 
-_SECRET_NAME = re.compile(r"(API_KEY|_TOKEN|_SECRET|PASSWORD)$")
+_SECRET_NAME = re.compile(r"(API_KEY|SIGNING_KEY|_TOKEN|_SECRET|PASSWORD|_WEBHOOK_URL)$")
 _SHORTEST_SECRET = 8
 """Anything shorter is a placeholder, such as a local server's "none", and hiding it would garble ordinary text."""
 
