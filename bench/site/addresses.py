@@ -55,9 +55,15 @@ def archive_query(**filters: str) -> str:
     """The archive, narrowed by any of: league, seat, opponent, side, result, series, card, incident, rated and decks.
 
     `side` (first, second) and `result` (win, loss, draw) are those of `seat`, or with none, of the first side.
-    `deck` is the first side's, `vsdeck` the second's and `anydeck` either's. `rated` is all or trusted.
+    `deck` is the first side's, `vsdeck` the second's and `anydeck` either's. `rated` is all, trusted or no.
+    `incident` is a kind or `any`; with `seat`, only its own count. `game` is a game's name, and `q` a search.
+    Any value of `finished` leaves out the games with no result.
     """
     return f"games/index.html?{urlencode(filters, errors='replace')}"
+
+
+def badge_file(name: str) -> str:
+    return f"badges/{slug(name)}.svg"
 
 
 def record_file(path: str) -> str:

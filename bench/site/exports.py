@@ -2,13 +2,15 @@
 
 import csv
 import io
+import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import fields
 
 from bench.files.jsonio import dump_json
 from bench.files.text import well_formed
 from bench.games import all_games
 from bench.games.protocol import JsonObject
+from bench.games.results import Usage
 from bench.site.addresses import schema_file
 from bench.site.entries import Entry
 from bench.site.puzzles import PuzzlesView
@@ -19,6 +21,11 @@ _STANDINGS_COLUMNS = ("league", "player", "rating", "low", "high", "games", "win
 _GAME_COLUMNS = ("path", "game", "league", "playedAt", "first", "second", "winner")
 _RUN_COLUMNS = ("board", "player", "run", "rank", "solved", "tried", "rate", "low", "high")
 _TRY_COLUMNS = ("path", "board", "run", "player", "puzzle", "solved")
+_USAGE_COLUMNS = [
+    (side + field.name.title().replace("_", ""), seat, field.name)
+    for seat, side in enumerate(("first", "second"))
+    for field in fields(Usage)
+]
 
 
 def data_files(ladder: Ladder, tables: Sequence[LeagueTable], entries: Sequence[Entry]) -> dict[str, bytes]:
@@ -29,7 +36,7 @@ def data_files(ladder: Ladder, tables: Sequence[LeagueTable], entries: Sequence[
     return {
         "data/standings.json": dump_json(standings),
         "data/standings.csv": as_csv(rows, _STANDINGS_COLUMNS),
-        "data/games.json": dump_json({"games": games}),
+        "data/games.json": _rows_json("games", games),
         "data/games.csv": as_csv(games, _GAME_COLUMNS),
         **{schema_file(game.name): dump_json(game.json_schema()) for game in all_games()},
     }
@@ -47,6 +54,12 @@ def puzzle_files(puzzles: PuzzlesView) -> dict[str, bytes]:
         "data/tries.json": dump_json({"tries": tries}),
         "data/tries.csv": as_csv(tries, _TRY_COLUMNS),
     }
+
+
+def _rows_json(key: str, rows: Sequence[JsonObject]) -> bytes:
+    """A row on each line. Indenting every key takes several times as long."""
+    lines = ",\n".join(map(json.JSONEncoder(ensure_ascii=False).encode, rows))
+    return f'{{"{key}": [\n{lines}\n]}}\n'.encode()
 
 
 def _flat(row: JsonObject) -> JsonObject:
@@ -72,7 +85,9 @@ def as_csv(rows: Sequence[JsonObject], first_columns: Sequence[str]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+    writer.writerows(
+        [_cell(cell) if isinstance(cell, (str, bool)) else cell for cell in map(row.get, columns)] for row in rows
+    )
     # Without the byte-order mark, Excel garbles the "·" in every seat's name.
     return text.getvalue().encode("utf-8-sig")
 
@@ -108,6 +123,7 @@ def _game_row(entry: Entry) -> JsonObject:
         "card": played.card,
         "incidents": len(played.incidents),
     }
-    for side, usage in zip(("first", "second"), played.usage, strict=True):
-        row |= {side + key.title().replace("_", ""): value for key, value in asdict(usage).items()}
-    return row | {"page": entry.page, "record": entry.download}
+    for column, seat, name in _USAGE_COLUMNS:
+        row[column] = getattr(played.usage[seat], name)
+    row["page"], row["record"] = entry.page, None if played.resumable else entry.download
+    return row

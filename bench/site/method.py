@@ -1,5 +1,6 @@
 """METHOD.md as HTML that runs nothing, loads nothing and has no link that the site cannot keep."""
 
+import re
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -23,10 +24,26 @@ class _PlainLinks(Treeprocessor):
                 link.tag, link.attrib = "span", {}
 
 
+class _FocusableTables(Treeprocessor):
+    """A wide table scrolls sideways, which the keyboard can do only if it can reach it."""
+
+    def run(self, root: Element) -> None:
+        for table in root.iter("table"):
+            table.set("tabindex", "0")
+
+
 def method_html(root: Path) -> Markup:
+    return method_with_contents(root)[0]
+
+
+def method_with_contents(root: Path) -> tuple[Markup, list[tuple[str, str]]]:
+    """The text, and the id and title of each of its sections."""
     own = [path for path in sorted(root.glob("*")) if path.name.lower() == METHOD_NAME.lower()]
     markdown = Markdown(extensions=["tables", "fenced_code", "toc", "sane_lists"])
     markdown.preprocessors.deregister("html_block")
     markdown.inlinePatterns.deregister("html")
     markdown.treeprocessors.register(_PlainLinks(markdown), "plain_links", 1)
-    return Markup(markdown.convert(read_text(own[0] if own else shipped(METHOD_NAME), limit=1 << 20)))
+    markdown.treeprocessors.register(_FocusableTables(markdown), "focusable_tables", 1)
+    html = markdown.convert(read_text(own[0] if own else shipped(METHOD_NAME), limit=1 << 20))
+    sections = re.findall(r'<h2 id="([^"]*)">(.*?)</h2>', html)
+    return Markup(html), [(name, Markup(title).striptags()) for name, title in sections]

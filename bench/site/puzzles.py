@@ -54,7 +54,7 @@ class PuzzlesView:
                 "trust": each.verdict.trust,
                 "trusted": each.verdict.trusted,
                 "page": addresses.game_page(each.verdict.path),
-                "record": addresses.record_file(each.verdict.path),
+                "record": None if each.played.resumable else addresses.record_file(each.verdict.path),
             }
             for run in self.runs
             for each in run.filed

@@ -10,6 +10,7 @@ from bench.files.paths import files_under
 from bench.files.shipped import shipped
 from bench.files.text import counted
 from bench.site import addresses
+from bench.site.leagues import PROVISIONAL_BELOW
 from bench.site.puzzles import run_page
 
 CONTENT_TYPES = {
@@ -48,7 +49,7 @@ def environment() -> Environment:
         schema_file=addresses.schema_file,
         numbered=addresses.numbered,
     )
-    jinja.globals.update(addresses=addresses)
+    jinja.globals.update(addresses=addresses, provisional_below=PROVISIONAL_BELOW)
     return jinja
 
 

@@ -1,10 +1,11 @@
-"""What a seat's page says: its ratings, its opponents, what it consumed, and its games."""
+"""What a seat's page says: its ratings, its opponents, what it consumed, and its games and puzzle runs."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bench.games.results import Seat, Usage
+from bench.puzzle_boards import PuzzleRun
 from bench.site.entries import Entry
 from bench.site.leagues import Group, LeagueView
 from bench.standings import Row
@@ -16,6 +17,22 @@ class Meetings:
     draws: int = 0
     losses: int = 0
 
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    def add(self, winner: int | None, side: int) -> None:
+        if winner is None:
+            self.draws += 1
+        elif winner == side:
+            self.wins += 1
+        else:
+            self.losses += 1
+
 
 @dataclass
 class Standing:
@@ -25,6 +42,10 @@ class Standing:
     group: Group
     row: Row
     opponents: dict[str, Meetings] = field(default_factory=lambda: defaultdict(Meetings))
+
+    @property
+    def most_met(self) -> list[tuple[str, Meetings]]:
+        return sorted(self.opponents.items(), key=lambda met: (-met[1].games, met[0]))
 
     @property
     def nearest_anchor(self) -> str | None:
@@ -39,6 +60,7 @@ class Consumption:
 
     usage: list[Usage] = field(default_factory=list)
     incidents: int = 0
+    game: str = ""
 
     @property
     def output_tokens(self) -> list[int]:
@@ -63,6 +85,12 @@ class SeatView:
     entries: list[Entry] = field(default_factory=list)
     consumption: dict[str, Consumption] = field(default_factory=lambda: defaultdict(Consumption))
     """By the game's title."""
+    runs: list[PuzzleRun] = field(default_factory=list)
+
+    @property
+    def main_standing(self) -> Standing | None:
+        """In the league where it has played most."""
+        return max(self.standings.values(), key=lambda standing: standing.row.rating.games, default=None)
 
     def add(self, entry: Entry, side: int) -> None:
         played = entry.played
@@ -70,22 +98,26 @@ class SeatView:
             self.entries.append(entry)
         used = self.consumption[entry.game.title]
         used.usage.append(played.usage[side])
-        used.incidents += sum(incident.seat == side for incident in played.incidents)
+        used.game = entry.game.name
+        if played.incidents:
+            used.incidents += sum(incident.seat == side for incident in played.incidents)
         if not entry.unrated:
-            meetings = self.standings[played.league.key].opponents[played.seats[1 - side].name]
-            meetings.wins += entry.winner == side
-            meetings.draws += entry.winner is None
-            meetings.losses += entry.winner == 1 - side
+            self.standings[played.league.key].opponents[played.seats[1 - side].name].add(entry.winner, side)
 
 
-def seats_of(entries: Sequence[Entry], leagues: Sequence[LeagueView]) -> list[SeatView]:
+def seats_of(entries: Sequence[Entry], leagues: Sequence[LeagueView], runs: Sequence[PuzzleRun] = ()) -> list[SeatView]:
     views: dict[str, SeatView] = {}
+
+    def view_of(seat: Seat) -> SeatView:
+        return views.get(seat.name) or views.setdefault(seat.name, SeatView(seat))
+
     for league in leagues:
         for group in league.groups:
             for row in group.rows:
-                view = views.setdefault(row.seat.name, SeatView(row.seat))
-                view.standings[league.table.league.key] = Standing(league, group, row)
+                view_of(row.seat).standings[league.table.league.key] = Standing(league, group, row)
     for entry in entries:
         for side, seat in enumerate(entry.played.seats):
-            views.setdefault(seat.name, SeatView(seat)).add(entry, side)
+            view_of(seat).add(entry, side)
+    for run in runs:
+        view_of(run.seat).runs.append(run)
     return list(views.values())

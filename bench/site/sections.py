@@ -4,19 +4,52 @@ import math
 from collections.abc import Iterator, Sequence
 
 from bench.games import all_games
-from bench.site.addresses import numbered, seat_page
+from bench.site.addresses import badge_file, league_page, numbered, seat_page
+from bench.site.charts import chart_outputs, headline_charts
+from bench.site.checking import check_outputs
 from bench.site.entries import Entry
+from bench.site.equipment import equipment_outputs
 from bench.site.exports import data_files, puzzle_files
-from bench.site.leagues import LeagueView
-from bench.site.method import method_html
+from bench.site.leagues import LeagueFits, leagues_of
+from bench.site.listing import Listing
+from bench.site.method import method_with_contents
 from bench.site.overview import File, Output, Overview, Page
+from bench.site.previews import preview_outputs, seat_preview
 from bench.site.puzzles import run_page
 from bench.site.seats import seats_of
+from bench.site.series import SeriesView, series_of
+from bench.site.sharing import badge, feed
 
 GAMES_PER_PAGE = 100
+# These keep the front page under 150 kB.
+_FRONT_LEAGUES = 3
+_FRONT_ROWS = 40
+_FRONT_ROWS_A_TABLE = 16
+_FRONT_CHARTS_UP_TO_SEATS = 30
 
 
-def _listing(first: str, template: str, listed: Sequence[Entry], **context: object) -> Iterator[Page]:
+def overview_outputs(overview: Overview) -> Iterator[Output]:
+    ladder, entries = overview.ladder, overview.entries
+    method, contents = method_with_contents(ladder.root)
+    yield Page("method.html", "method.html", {"method": method, "contents": contents})
+    leagues, listing, series = leagues_of(overview), Listing(entries), series_of(entries, ladder.series())
+    failed = [verdict for verdict in ladder.verdicts if not verdict.ok]
+    for address, data in (data_files(ladder, overview.tables(), entries) | puzzle_files(overview.puzzles)).items():
+        yield File(address, data)
+    yield Page("data/index.html", "data.html", {"games": all_games()})
+    yield from _league_pages(overview, leagues, series, listing)
+    yield from _seat_outputs(overview, leagues, listing)
+    yield from _puzzle_pages(overview)
+    yield from _paged("games/index.html", "games.html", entries, listing=listing, failed=failed)
+    yield File("games/index.json", listing.index())
+    for outputs in (chart_outputs, equipment_outputs, preview_outputs, check_outputs):
+        yield from outputs(overview)
+    yield File("feed.xml", feed(overview.config, entries))
+    yield Page("404.html", "404.html")
+    yield Page("index.html", "index.html", _front(overview, leagues, series) | {"listing": listing, "failed": failed})
+
+
+def _paged(first: str, template: str, listed: Sequence[Entry], **context: object) -> Iterator[Page]:
     last = max(1, math.ceil(len(listed) / GAMES_PER_PAGE))
     for number in range(1, last + 1):
         shown = listed[(number - 1) * GAMES_PER_PAGE : number * GAMES_PER_PAGE]
@@ -24,22 +57,45 @@ def _listing(first: str, template: str, listed: Sequence[Entry], **context: obje
         yield Page(numbered(first, number), template, {"entries": shown, "pager": pager, **context})
 
 
-def overview_outputs(overview: Overview) -> Iterator[Output]:
-    ladder, entries, puzzles = overview.ladder, overview.entries, overview.puzzles
-    yield Page("method.html", "method.html", {"method": method_html(ladder.root)})
-    leagues = [LeagueView.of(table, entries) for table in overview.tables()]
-    seats = seats_of(entries, leagues)
-    failed = [verdict for verdict in ladder.verdicts if not verdict.ok]
-    for address, data in (data_files(ladder, overview.tables(), entries) | puzzle_files(puzzles)).items():
-        yield File(address, data)
-    for view in seats:
-        yield from _listing(seat_page(view.seat.name), "seat.html", view.entries, view=view)
+def _league_pages(
+    overview: Overview, leagues: Sequence[LeagueFits], series: Sequence[SeriesView], listing: Listing
+) -> Iterator[Page]:
+    for league in leagues:
+        key, its_series = league.league.key, [each for each in series if league.league in each.leagues]
+        context = {"league": league, "series": its_series, "charts": headline_charts(overview, key), "listing": listing}
+        yield Page(league_page(key), "league.html", context)
+    for each in series:
+        yield Page(each.page, "series.html", {"series": each, "listing": listing})
+    yield Page("series/index.html", "all_series.html", {"series": series})
+
+
+def _seat_outputs(overview: Overview, leagues: Sequence[LeagueFits], listing: Listing) -> Iterator[Output]:
+    puzzles = overview.puzzles
+    ranked_runs = [run for board in puzzles.boards for run in board.ranked]
+    for view in seats_of(overview.entries, [each.headline for each in leagues if each.headline], puzzles.runs):
+        name = view.seat.name
+        context = {"view": view, "listing": listing, "puzzles": puzzles, "seat_preview": seat_preview(name)}
+        yield from _paged(seat_page(name), "seat.html", view.entries, **context)
+        yield File(badge_file(name), badge(view, ranked_runs))
+
+
+def _puzzle_pages(overview: Overview) -> Iterator[Page]:
+    puzzles = overview.puzzles
     for run in puzzles.runs:
-        has_page = any(view.seat.name == run.seat.name for view in seats)
-        context = {"run": run, "standing": puzzles.standing(run), "seat_has_page": has_page}
-        yield Page(run_page(run), "puzzle_run.html", context)
+        yield Page(run_page(run), "puzzle_run.html", {"run": run, "standing": puzzles.standing(run)})
     yield Page("puzzles/index.html", "puzzles.html", {"puzzles": puzzles})
-    yield from _listing("games/index.html", "games.html", entries, failed=failed)
-    yield Page("data/index.html", "data.html", {"games": all_games()})
-    front = {"gaps": ladder.gap_warnings(), "boards": puzzles.boards, "leagues": leagues, "entries": entries}
-    yield Page("index.html", "index.html", front | {"failed": failed})
+
+
+def _front(overview: Overview, leagues: Sequence[LeagueFits], series: Sequence[SeriesView]) -> dict[str, object]:
+    shown = [league for league in leagues if league.rows][:_FRONT_LEAGUES]
+    tables = sum(view is not None for league in shown for _, view in league.views)
+    has_room = shown and sum(len(league.rows) for league in shown) <= _FRONT_CHARTS_UP_TO_SEATS
+    return {
+        "leagues": shown,
+        "other_leagues": [league for league in leagues if not any(league is each for each in shown)],
+        "most_rows": min(_FRONT_ROWS_A_TABLE, _FRONT_ROWS // max(tables, 1)),
+        "charts": headline_charts(overview, shown[0].league.key) if has_room else [],
+        "boards": sorted(overview.puzzles.boards, key=lambda board: -len(board.ranked)),
+        "gapped": [each for each in series if each.plan and each.plan.warning],
+        "entries": overview.entries,
+    }

@@ -1,0 +1,92 @@
+"""What other sites show of this one: the Atom feed, and a badge for each seat."""
+
+import re
+import unicodedata
+import uuid
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from bench.config import Config
+from bench.puzzle_boards import PuzzleRun
+from bench.site.entries import Entry
+from bench.site.leagues import PROVISIONAL_BELOW
+from bench.site.seats import SeatView
+
+FEED_GAMES = 50
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NO_DATE = datetime(1970, 1, 1, tzinfo=UTC)
+_LONGEST_LABEL = 48
+
+
+def feed(config: Config, entries: Sequence[Entry]) -> bytes:
+    """The latest finished games. With no `url`, its links are relative to the feed, as Atom allows."""
+    top = config.url or ""
+    games = [entry for entry in entries if entry.played.outcome][:FEED_GAMES]
+    root = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    updated = _timestamp(games[0].played.played_at if games else None)
+    _add_texts(root, id=config.url or _urn(config.title), title=config.title, subtitle=config.tagline, updated=updated)
+    _add_texts(SubElement(root, "author"), name=config.title)
+    SubElement(root, "link", rel="self", href=f"{top}feed.xml")
+    SubElement(root, "link", href=f"{top}index.html")
+    for entry in games:
+        played, item = entry.played, SubElement(root, "entry")
+        _add_texts(
+            item,
+            id=_urn(f"{entry.page} {played.fingerprint}"),
+            title=f"{played.seats[0].name} {entry.score} {played.seats[1].name}",
+            updated=_timestamp(played.played_at),
+            summary=". ".join(filter(None, (f"{played.league.title}, {entry.label}", entry.result, entry.caveat))),
+        )
+        SubElement(item, "link", href=top + entry.page)
+    return _document(root)
+
+
+def badge(view: SeatView, ranked_runs: Sequence[PuzzleRun] = ()) -> bytes:
+    """Its rating where it has played most, or else its first ranked puzzle run."""
+    label, figure, colour = "rating", "unrated", "#5c6561"
+    if standing := view.main_standing:
+        rating, label = standing.row.rating, standing.league.table.league.title
+        figure, colour = f"{rating.value} ({rating.low}–{rating.high})", "#176b4a"
+        if rating.games < PROVISIONAL_BELOW:
+            figure, colour = f"{figure}, provisional", "#77500a"
+    elif run := next((run for run in ranked_runs if run.seat.name == view.seat.name), None):
+        label, figure, colour = run.league.title, f"solved {run.rate.solved} of {run.rate.tried}", "#176b4a"
+    spoken = f"{view.seat.name}, {label}: {figure}"
+    label = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+    left, right = _width(label), _width(figure)
+    size = {"width": str(left + right), "height": "20"}
+    root = Element("svg", size, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {left + right} 20", role="img")
+    _add_texts(root, title=spoken)
+    SubElement(root, "rect", size, rx="4", fill=colour)
+    SubElement(root, "path", d=f"M4 0H{left}V20H4a4 4 0 0 1-4-4V4a4 4 0 0 1 4-4", fill="#2b3230")
+    words = SubElement(root, "g", {"fill": "#fff", "font-family": "Verdana,DejaVu Sans,sans-serif", "font-size": "11"})
+    for text, start, width in ((label, 0, left), (figure, left, right)):
+        fit = {"textLength": str(width - 14), "lengthAdjust": "spacingAndGlyphs"}
+        SubElement(words, "text", fit, x=str(start + 7), y="14").text = text
+    return _document(root)
+
+
+def _width(text: str) -> int:
+    """An estimate in pixels, with margins; `textLength` makes any font fit it."""
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    narrow = sum(letter in " .,:·()!ilrtf-" for letter in text)
+    return 14 + 7 * len(text) + 4 * wide - 3 * narrow
+
+
+def _add_texts(parent: Element, **texts: str) -> None:
+    for tag, text in texts.items():
+        SubElement(parent, tag).text = text
+
+
+def _document(root: Element) -> bytes:
+    text = _NOT_XML.sub("\ufffd", tostring(root, encoding="unicode"))
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'.encode()
+
+
+def _urn(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, ascii(name)).urn
+
+
+def _timestamp(moment: datetime | None) -> str:
+    return (moment or _NO_DATE).astimezone(UTC).isoformat(timespec="seconds")
