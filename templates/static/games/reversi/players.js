@@ -8,11 +8,11 @@ export function drawPlayers(root, { counts, turn }) {
   }
 }
 
-/** What each side last said to the spectators. */
+/** What each side last said to the spectators. A long line opens when it has the focus. */
 export function drawSay(root, say) {
   for (const player of root.querySelectorAll("[data-player]")) {
     const quote = player.querySelector(".say");
     setText(quote, say?.[player.dataset.player] ?? "");
-    Object.assign(quote, { hidden: !quote.textContent, title: quote.textContent });
+    Object.assign(quote, { hidden: !quote.textContent, title: quote.textContent, tabIndex: 0 });
   }
 }

@@ -54,7 +54,7 @@ export function createVariation(root, { choose }, draw, standalone) {
     const focused = list.contains(document.activeElement);
     root.classList.add("varied");
     box.hidden = false;
-    setText(title, from ? `Your line from ply ${from}` : "Your line");
+    setText(title, from ? `Line from ply ${from}` : "Your line");
     list.replaceChildren(...frames.slice(1).map((each, index) => entry(each, index + 1)));
     if (!list.children.length) list.append(element("span", "muted", "Choose a marked square."));
     list.scrollTop = list.querySelector("[aria-current]")?.offsetTop ?? 0;

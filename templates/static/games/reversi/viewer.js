@@ -76,6 +76,7 @@ export function createViewer(root, first, standalone) {
   });
   window.addEventListener("hashchange", openLinked);
   load(first);
+  new ResizeObserver(() => markMove(current())).observe(part(".moves"));
   transport.start();
   openLinked();
 
