@@ -16,7 +16,7 @@ export function createDuelists(root, cardOf, inspect) {
       part(".lp").textContent = lp;
       part(".change").textContent = change ? `${change > 0 ? "+" : "−"}${Math.abs(change)}` : "";
       part(".change").className = `change ${change > 0 ? "gain" : "loss"}`;
-      part(".meter i").style.width = `${Math.min((100 * Math.max(lp, 0)) / Math.max(frames[0].sides[seat].lp, 1), 100)}%`;
+      part(".life-bar i").style.width = `${Math.min((100 * Math.max(lp, 0)) / Math.max(frames[0].sides[seat].lp, 1), 100)}%`;
       part(".hand").setAttribute("aria-label", `${place}, ${count}`);
       redraw(part(".hand"), [hand, count], false, () => [
         ...hand.map(({ code }) => cardButton(cardOf, { code }, place, inspect)),

@@ -22,8 +22,7 @@ export function cardButton(cardOf, card, place, inspect) {
   const node = holding(button("piece", "", () => inspect(place, [card])), face(printed, card));
   if (printed) node.dataset.code = card.code;
   node.title = name;
-  node.setAttribute("aria-label", [name, card.position, place].filter(Boolean).join(", "));
-  return node;
+  return holding(node, element("span", "unseen", [!printed && name, card.position, place].filter(Boolean).join(", ")));
 }
 
 /** Fill `node` from `build` only when `state` has changed, so that the focus and still cards stay put. */
@@ -82,10 +81,9 @@ export function createField(field, cardOf, inspect) {
         const stack = held.length
           ? button("piece pile", "", () => inspect(`${title}, top card first`, [...held].reverse()))
           : element("span", "piece pile");
-        if (held.length) stack.setAttribute("aria-label", `${title}, ${count}`);
         const top = about.closed ? face(null) : face(cardOf(held.at(-1).code), held.at(-1));
-        const tally = holding(element("span", "tally"), element("small", "", about.label), element("b", "", count));
-        return [holding(stack, top, tally)];
+        const tally = holding(element("span", "pile-count"), element("small", "", about.label), element("b", "", count));
+        return [holding(stack, element("span", "unseen", title), top, tally)];
       });
     };
   }
