@@ -1,6 +1,6 @@
 """Charts, drawn as inline SVG when the site is built."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -28,8 +28,7 @@ _OF_RATED_GAMES = (
     first_move_chart,
 )
 _HEADLINES = (tokens_chart, effort_chart, cost_chart, deck_worth_chart, deck_matrix_chart)
-_SMALL = Room(plots=1, dots=16, rows=6, height=260)
-_SMALL_MULTIPLES = Room(plots=4, rows=6)
+_SMALL = Room(multiples=6, plots=1, dots=16, rows=6, height=300)
 _headlines: WeakKeyDictionary[Overview, dict[str, list[Chart]]] = WeakKeyDictionary()
 
 
@@ -45,17 +44,19 @@ def headline_charts(overview: Overview, key: str) -> list[Chart]:
     made = _headlines.setdefault(overview, {})
     if key not in made:
         games = LeagueGames.of(overview, key)
-        charts = (make(games, _SMALL_MULTIPLES if make is effort_chart else _SMALL) for make in _HEADLINES)
+        charts = (make(games, _SMALL) for make in _HEADLINES)
         found = list(islice((chart for chart in charts if isinstance(chart, Chart)), 2))
-        made[key] = found or forecast_charts(games, _SMALL_MULTIPLES)
+        made[key] = found or forecast_charts(games, _SMALL)
     return made[key]
 
 
 def _league_page(games: LeagueGames) -> Page:
-    forecasts = forecast_charts(games, Room())
+    has_forecasts = any(entry.played.forecasts for entry in games.entries)
+    unscored = Missing("Who knows when they are winning?", "a confidence game that is played to its end")
+    forecasts: Sequence[Chart | Missing] = forecast_charts(games, Room()) or [unscored] * has_forecasts
     # Confidence games are never rated, so more of them would not bring the charts of ratings.
     of_ratings = [make(games, Room()) for make in _OF_RATED_GAMES] if games.table or not forecasts else []
-    made = [*of_ratings, *forecasts, incidents_chart(games, Room())]
+    made: list[Chart | Missing | None] = [*of_ratings, *forecasts, incidents_chart(games, Room())]
     rated = counted(len(games.rated), "rated game" if games.fit == "all" else "trusted, rated game")
     context = {
         "league": games.entries[0].played.league,

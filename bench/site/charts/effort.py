@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import pairwise
 
 from bench.files.text import counted
 from bench.site.charts.axes import Linear
 from bench.site.charts.league import LeagueGames, Room, capped
-from bench.site.charts.shapes import Cell, Chart, Dot, Missing, Plane, Table, Tick
+from bench.site.charts.shapes import Cell, Chart, Dot, Label, Missing, Plane, Table, Tick
 from bench.standings import Row
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
@@ -19,17 +20,21 @@ def effort_chart(games: LeagueGames, room: Room) -> Chart | Missing:
     families = _families(games)
     if not families:
         return Missing(_QUESTION, "one model at two efforts, in seats that games link")
-    shown = families[: room.plots]
+    shown = families[: room.multiples]
     rows = [
         [Cell(row.seat.name, games.link(seat=row.seat.name)), Cell(effort), *_figures(row)]
         for _, seats in shown
         for effort, row in seats.items()
     ]
     note = "Each plot is one model, run in one way. Bars are 95% intervals."
-    note += " Ratings in different groups are not comparable." if len(games.groups) > 1 else ""
-    note += capped(len(shown), len(families), "models")
+    groups = {row.rating.group for _, seats in shown for row in seats.values()}
+    if len(groups) > 1:
+        note += " Ratings in different groups are not comparable."
+    elif len(games.groups) > 1:
+        note += f" All of these seats are in group {min(groups)}."
+    note += capped(len(shown), len(families), "models, the best rated first")
     table = Table(("Seat", "Effort", "Group", "Games", "Rating", "95% interval"), rows, words=2)
-    planes = [_plane(games, family) for family in shown]
+    planes = [_plane(games, family, len(groups) > 1) for family in shown]
     return Chart(f"{games.key}-effort", _QUESTION, _answer(families), planes, table, note, multiples=True)
 
 
@@ -65,7 +70,7 @@ def _answer(families: list[_Family]) -> str:
     return f"{claim}; the intervals show a clear gain for {gains} and a clear loss for {losses}."
 
 
-def _plane(games: LeagueGames, family: _Family) -> Plane:
+def _plane(games: LeagueGames, family: _Family, name_group: bool) -> Plane:
     name, seats = family
     group = next(iter(seats.values())).rating.group
     up = Linear.around([end for row in games.groups[group - 1] for end in (row.rating.low, row.rating.high)])
@@ -79,6 +84,10 @@ def _plane(games: LeagueGames, family: _Family) -> Plane:
         rating = row.rating
         y, low, high = (up.down(value, _HEIGHT) for value in (rating.value, rating.low, rating.high))
         tip = f"{row.seat.name}: {rating.value} ({rating.low}–{rating.high}), {counted(rating.games, 'game')}"
-        dots.append(Dot(tick.at, y, low, high, tip, games.link(seat=row.seat.name)))
+        dots.append(Dot(tick.at, y, low, high, tip, games.link(seat=row.seat.name), str(rating.value)))
     line = [(dot.x, dot.y) for dot in dots]
-    return Plane(games.group_title(group, name), _HEIGHT, "effort", "Rating", ticks, up.ticks_down(_HEIGHT), dots, line)
+    # A figure goes under its point where the line leaves upwards.
+    figures = [Label(dot, 5, 17 if after.y < dot.y else -9) for dot, after in pairwise([*dots, dots[-1]])]
+    labels = [("all", figures if len(dots) <= 5 else [])]
+    title = f"{name} (group {group})" if name_group else name
+    return Plane(title, _HEIGHT, "effort", "Rating", ticks, up.ticks_down(_HEIGHT), dots, line, labels=labels)

@@ -13,6 +13,7 @@ from bench.site.charts.statistics import Judged, calibration_bins, half_brier
 
 PHASES = (("Moves 1–10", 1, 10), ("Moves 11–20", 11, 20), ("Moves 21–40", 21, 40), ("Moves 41 on", 41, math.inf))
 _COIN_FLIP = 0.25
+_SURE = 0.8
 _HEIGHT = 200
 _BySeat = Mapping[str, Sequence[Judged]]
 
@@ -69,7 +70,7 @@ def _brier(key: str, judged: _BySeat, room: Room) -> Chart:
 
 def _calibration(key: str, judged: _BySeat, room: Room) -> Chart:
     planes, rows = [], []
-    for name in list(judged)[: room.plots]:
+    for name in list(judged)[: room.multiples]:
         link, dots = archive_query(league=key, seat=name), []
         for held in calibration_bins(judged[name]):
             y, low, high = (SHARE.down(share, _HEIGHT) for share in (held.won, *held.interval))
@@ -79,16 +80,24 @@ def _calibration(key: str, judged: _BySeat, room: Room) -> Chart:
             rows.append([Cell(name, link), *(Cell(str(text)) for text in texts)])
         line, ticks = [(dot.x, dot.y) for dot in dots], share_ticks_down(_HEIGHT)
         planes.append(Plane(name, _HEIGHT, "stated chance of a win", "Won", SHARE_TICKS, ticks, dots, line, True))
-    every = [each for forecasts in judged.values() for each in forecasts]
-    (whole,) = calibration_bins(every, 1)
     return Chart(
         f"{key}-calibration",
         "When a model says 80%, does it win 80% of the time?",
-        f"Over {counted(whole.forecasts, 'forecast')} in {_games(every)}, seats gave themselves {percent(whole.stated)}"
-        f" on average, and a win followed {percent(whole.won)} of the time.",
+        _when_sure([each for forecasts in judged.values() for each in forecasts if each.chances[0] >= _SURE]),
         planes,
         Table(("Seat", "Stated", "Won", "95% interval", "Forecasts", "Games"), rows),
-        "Forecasts are put in five bins. A point under the dashed line is overconfident. One game's forecasts share its"
+        "Forecasts are put in five bins. Under the dashed line, a seat won less often than it said."
+        " One game's forecasts share its"
         " result, so the 95% intervals count games, not forecasts." + capped(len(planes), len(judged), "seats"),
         multiples=True,
+    )
+
+
+def _when_sure(forecasts: Sequence[Judged]) -> str:
+    if not forecasts:
+        return f"No seat has yet given itself {percent(_SURE)} or more."
+    (held,) = calibration_bins(forecasts, 1)
+    return (
+        f"Forecasts of {percent(_SURE)} or more averaged {percent(held.stated)}, and a win followed {percent(held.won)}"
+        f" of them (95% interval {percents(held.interval)}, from {_games(forecasts)})."
     )

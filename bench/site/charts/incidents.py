@@ -9,7 +9,7 @@ from bench.site.charts.league import LeagueGames, Room, capped
 from bench.site.charts.shapes import Bars, Cell, Chart, Missing, Table
 from bench.site.charts.statistics import share_interval
 
-_QUESTION = "Who breaks the rules, or breaks down?"
+_QUESTION = "Whose games go wrong, and how often?"
 
 
 def incidents_chart(games: LeagueGames, room: Room) -> Chart | Missing:
@@ -27,7 +27,7 @@ def incidents_chart(games: LeagueGames, room: Room) -> Chart | Missing:
     bars, rows = [], []
     for name in sorted(troubled, key=lambda name: (-troubled[name] / played[name], -played[name], name))[: room.rows]:
         share, detail = troubled[name] / played[name], f"{troubled[name]:,} of {played[name]:,}"
-        interval, link = share_interval(share, played[name]), archive_query(league=games.key, seat=name)
+        interval, link = share_interval(share, played[name]), archive_query(league=games.key, seat=name, incident="any")
         bars.append(share_bar(name, link, share, interval, detail))
         listed = ", ".join(f"{kind} × {number:,}" for kind, number in sorted(kinds[name].items()))
         rows.append([Cell(name, link), *map(Cell, (listed, detail, percent(share), percents(interval)))])

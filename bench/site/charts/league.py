@@ -21,10 +21,11 @@ Pairings = Mapping[tuple[str, str], Results]
 class Room:
     """The most that one chart shows."""
 
-    plots: int = 12
+    multiples: int = 12
+    plots: int = 4
     dots: int = 40
-    rows: int = 16
-    height: int = 320
+    rows: int = 20
+    height: int = 360
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,8 @@ class LeagueGames:
     def deck_pairings(self) -> Pairings:
         return _pairings((played.equipment, played) for played in self.rated if played.equipment)
 
-    def group_title(self, number: int, subject: str = "") -> str:
-        if len(self.groups) == 1:
-            return subject
-        return f"{subject} (group {number})" if subject else f"Group {number}"
+    def group_title(self, number: int) -> str:
+        return f"Group {number}" if len(self.groups) > 1 else ""
 
     def link(self, **filters: str) -> str:
         """To the rated games that pass these filters."""

@@ -13,7 +13,6 @@ from bench.site.charts.statistics import Results, share_interval
 
 _FIGURES = ("Won–lost–drawn", "Score", "95% interval")
 _COLOURS = "Green is ahead and red behind, and a stronger colour is surer. A draw is half a point."
-_MOST_GRIDS = 4
 
 
 def head_to_head_chart(games: LeagueGames, room: Room) -> Chart | Missing:
@@ -29,17 +28,17 @@ def head_to_head_chart(games: LeagueGames, room: Room) -> Chart | Missing:
         return games.link(seat=seat, opponent=opponent)
 
     grids, rows = [], []
-    for group in games.groups[: min(room.plots, _MOST_GRIDS)]:
+    for group in games.groups[: room.plots]:
         names = [row.seat.name for row in group[: room.rows]]
         title = games.group_title(group[0].rating.group)
         grids.append(_matrix(title, [Cell(name, games.link(seat=name)) for name in names], met, link))
         pairs = [(name, other) for index, name in enumerate(names) for other in names[index + 1 :]]
         rows += [_cells(pair, met[pair], link(*pair)) for pair in pairs if pair in met]
     seats = sum(map(len, games.groups))
-    clear = sum(results.interval[0] > 0.5 for results in met.values())
+    clear = sum(results.wins > results.losses and results.is_clear for results in met.values())
     answer = (
-        f"{len(met) // 2:,} of {counted(math.comb(seats, 2), 'pair')} of seats met, and in {clear or 'none'} of those "
-        "pairings the lead is wider than its 95% interval."
+        f"{len(met) // 2:,} of {counted(math.comb(seats, 2), 'pair')} of seats met, and for {clear or 'none'} of them "
+        "the score alone shows, at 95%, which is the better."
     )
     note = f"A cell is the row's result against the seat with the column's number. {_COLOURS}"
     note += capped(sum(len(grid.names) for grid in grids), seats, "seats: the best rated of the largest groups")
@@ -60,9 +59,9 @@ def deck_matrix_chart(games: LeagueGames, room: Room) -> Chart | None:
 
     grid = _matrix("", [Cell(label, equipment_page(games.key, label)) for label in labels], met, link)
     rows = [_cells(pair, met[pair], link(*pair)) for pair in sorted(met) if pair[0] in labels and pair[1] in labels]
-    clear = sum(not results.interval[0] <= 0.5 <= results.interval[1] for results in met.values())
+    clear = sum(results.is_clear for results in met.values())
     answer = (
-        f"In {clear or 'none'} of {counted(len(met), 'matchup')} one side's lead is wider than its 95% interval; "
+        f"Of {counted(len(met), 'matchup')}, {clear or 'none'} showed a clear favourite at 95%; "
         "these are raw results, so the players' strength is in them too."
     )
     note = f"A cell is the result of the row's deck, going first, against the deck with the column's number. {_COLOURS}"
@@ -119,7 +118,7 @@ def first_move_chart(games: LeagueGames, _: Room) -> Chart | Missing:
         bars.append(share_bar(label, link, share, interval, detail))
         rows.append([Cell(label, link), Cell(detail), Cell(percent(share)), Cell(percents(interval))])
     low, high = total.interval
-    verdict = "no clear edge either way" if low <= 0.5 <= high else f"an edge for {first if low > 0.5 else second}"
+    verdict = f"an edge for {first if total.share > 0.5 else second}" if total.is_clear else "no clear edge either way"
     answer = f"{first} took {percent(total.share)} of the points (95% interval {percents((low, high))}): {verdict}."
     note = "These are raw results, with 95% intervals; they lean to one side if the stronger seats had it more often."
     if worth := games.table.first_move:

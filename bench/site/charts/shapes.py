@@ -47,6 +47,11 @@ class Bars:
     bars: Sequence[Bar]
     reference: float | None = None
 
+    @property
+    def wide(self) -> bool:
+        """Whether it takes a row of the page to itself."""
+        return len(self.bars) > 4
+
 
 @dataclass(frozen=True)
 class Dot:
@@ -65,8 +70,10 @@ class Dot:
 class Label:
     dot: Dot
     dx: int
+    """In pixels from the dot to the near end of the name."""
     dy: int
-    anchor: str
+    leader: bool = False
+    """A line joins it to its dot."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,10 @@ class Plane:
     diagonal: bool = False
     labels: Sequence[tuple[str, Sequence[Label]]] = ()
     """For each class of width."""
+
+    @property
+    def wide(self) -> bool:
+        return len(self.dots) > 5
 
 
 @dataclass(frozen=True)
@@ -103,6 +114,14 @@ class Matrix:
     names: Sequence[Cell]
     squares: Sequence[Square]
 
+    @property
+    def wide(self) -> bool:
+        return len(self.names) > 6
+
+    @property
+    def places(self) -> set[tuple[int, int]]:
+        return {(square.row, square.column) for square in self.squares}
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -116,6 +135,15 @@ class Chart:
     """How to read it, and what it leaves out."""
     multiples: bool = False
     """Its plots are small, and stand side by side."""
+
+    @property
+    def wide(self) -> bool:
+        return len(self.plots) > 2 if self.multiples else len(self.plots) > 1 or self.plots[0].wide
+
+    @property
+    def slim(self) -> bool:
+        """Two of its plots fit across a phone."""
+        return all(isinstance(plot, Plane) and len(plot.x_ticks) <= 2 for plot in self.plots)
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,9 @@ def solve_charts(board: PuzzleBoard, room: Room) -> list[Chart]:
     graded = [(run, {grade: rate for grade, rate in run.by_difficulty.items() if grade is not None}) for run in runs]
     if curves := [(run, rates) for run, rates in graded if len(rates) > 1]:
         run, rates = curves[0]
-        easy, hard = min(rates), max(rates)
-        answer = f"{_name(run)} solved {_count(rates[easy])} at difficulty {easy}, and {_count(rates[hard])} at {hard}."
+        grades = list(rates)
+        easier, harder = (_pooled(rates, half) for half in (grades[: len(grades) // 2], grades[len(grades) // 2 :]))
+        answer = f"{_name(run)} solved {easier}, and {harder}."
         charts.append(_curves(key, "difficulty", "Are harder puzzles solved less often?", answer, curves, room))
     if curves := [(run, retried) for run in runs if len(retried := run.by_attempt) > 1]:
         run, rates = curves[0]
@@ -36,6 +37,11 @@ def solve_charts(board: PuzzleBoard, room: Room) -> list[Chart]:
         )
         charts.append(_curves(key, "attempts", "Does another attempt help?", answer, curves, room))
     return charts
+
+
+def _pooled(rates: Mapping[int, SolveRate], grades: Sequence[int]) -> str:
+    rate = SolveRate(sum(rates[grade].solved for grade in grades), sum(rates[grade].tried for grade in grades))
+    return f"{_count(rate)} at difficulty {grades[0]}" + (f"–{grades[-1]}" if len(grades) > 1 else "")
 
 
 def _name(run: PuzzleRun) -> str:
@@ -65,6 +71,8 @@ def _by_run(key: str, runs: Sequence[PuzzleRun], room: Room) -> Chart:
     rivals = sum(not run.unranked and run.rate.high >= best.rate.low for run in runs[1:])
     if best.unranked:
         answer = "No run here is ranked, so these rates may rest on different puzzles."
+    elif not best.rate.solved:
+        answer = "No ranked run has solved a puzzle yet."
     else:
         answer = f"No ranked run solved more than {_name(best)}, with {_count(best.rate)}"
         answer += f"; its interval overlaps that of {counted(rivals, 'other ranked run')}." if rivals else "."
@@ -75,7 +83,7 @@ def _by_run(key: str, runs: Sequence[PuzzleRun], room: Room) -> Chart:
 
 
 def _curves(key: str, what: str, question: str, answer: str, curves: _Curves, room: Room) -> Chart:
-    shown = curves[: room.plots]
+    shown = curves[: room.multiples]
     steps = sorted({step for _, rates in shown for step in rates})
     places = {step: round(100 * (index + 0.5) / len(steps), 1) for index, step in enumerate(steps)}
     ticks = [Tick(places[step], str(step)) for step in steps[:: 1 + (len(steps) - 1) // _MOST_TICKS]]

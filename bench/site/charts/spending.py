@@ -67,14 +67,17 @@ def _chart(games: LeagueGames, room: Room, key: str, question: str, what: str, m
     for points in sets[: room.plots]:
         front = pareto_front([(point.mean, point.row.rating.value) for point in points])
         shown = list(dict.fromkeys([*reversed(front), *range(len(points))]))[: room.dots]
-        height = room.height if len(points) > 4 else min(room.height, 200)
+        height = room.height if len(points) > 5 else min(room.height, 200)
         planes.append(_plane(games, [(points[index], index in front) for index in shown], height))
         rows += [_cells(games, points[index], index in front) for index in sorted(shown)]
     seats = sum(row.seat.wiring != "bot" for group in games.groups for row in group)
     apart = seats - len({point.row.seat.name for points in sets for point in points})
     note = "Filled points are the Pareto front: no seat that spends less is rated higher. Bars are 95% intervals."
+    note += " The table names every point." if len(sets[0]) > 3 else ""
     note += " Each plot stands alone: groups and units are never mixed." if len(planes) > 1 else ""
-    note += f" Left out: {counted(apart, 'seat')} with {what} unknown, or with no peer to compare." if apart else ""
+    note += (
+        f" Left out: {counted(apart, 'seat')} with {what} unknown, or with no linked seat to compare." if apart else ""
+    )
     note += capped(len(rows), sum(map(len, sets)), "points, the front and the best rated first")
     head = ("Seat", "Unit", "Group", "A game", "Games measured", "Rating", "95% interval", "On the front")
     answer = _answer(games, sets[0])

@@ -1,5 +1,6 @@
 """The figures behind the charts, as pure functions."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -38,6 +39,14 @@ class Results:
     @property
     def interval(self) -> tuple[float, float]:
         return share_interval(self.share, self.games)
+
+    @property
+    def is_clear(self) -> bool:
+        """By a two-sided sign test at 5%. The interval is too bold for this on few games: it would pass 4–0."""
+        decided, fewer = self.wins + self.losses, min(self.wins, self.losses)
+        if decided > 200:
+            return decided - 2 * fewer - 1 > Z_95 * math.sqrt(decided)
+        return 40 * sum(math.comb(decided, count) for count in range(fewer + 1)) <= 1 << decided
 
 
 def share_interval(share: float, trials: int) -> tuple[float, float]:
