@@ -34,6 +34,9 @@ class Camera:
     def __init__(self) -> None:
         self.frames: list[JsonObject] = []
         self.codes: set[int] = set()
+        self.public_plies: list[int] = []
+        """Those of the frames that `PublicCamera` would have shot."""
+        self._public_news = False
         self._sides: list[JsonObject] = [{}, {}]
         self._piles: dict[tuple[int, int], tuple[Pile, list[JsonObject | None]]] = {}
         self._cards: dict[tuple[int, int, CardState | None], JsonObject | None] = {}
@@ -46,11 +49,14 @@ class Camera:
         return {"cards": cards, "frames": list(self.frames)}
 
     def shoot(self, decision: JsonObject | None) -> None:
-        since = self._messages
+        duel, since = self._duel, self._messages
         frame = self._expose(decision)
-        heard = [_as_heard(self._duel.events(seat, since), frame["events"]) for seat in (0, 1)]
-        if any(heard):
-            frame["heard"] = heard
+        if frame["events"]:
+            frame["heard"] = [_as_heard(duel.events(seat, since), frame["events"]) for seat in (0, 1)]
+        self._public_news |= any(event["event"] != "missed" for event in frame["events"])
+        if self._public_news and _is_at_rest(duel):
+            self.public_plies.append(frame["ply"])
+            self._public_news = False
 
     def _expose(self, decision: JsonObject | None) -> JsonObject:
         duel = self._duel
@@ -99,9 +105,7 @@ class PublicCamera(Camera):
     viewer = ONLOOKER
 
     def shoot(self, decision: JsonObject | None) -> None:
-        duel = self._duel
-        at_rest = duel.prompt is None or duel.prompt.kind in _OPEN_PLAY
-        if at_rest and duel.events(ONLOOKER, self._messages):
+        if _is_at_rest(self._duel) and self._duel.events(ONLOOKER, self._messages):
             self._expose(None)
 
     def shoot_as_set_up(self, decision: JsonObject | None) -> None:
@@ -113,6 +117,10 @@ class PublicCamera(Camera):
         self._sides = list(sides)
         still: JsonObject = {"ply": 0, "turn": 0, "turn_player": 0, "phase": "draw", "sides": list(sides)}
         self.frames.append(still | {"chain": [], "events": [], "decision": None})
+
+
+def _is_at_rest(duel: Duel) -> bool:
+    return duel.prompt is None or duel.prompt.kind in _OPEN_PLAY
 
 
 def _as_heard(events: Sequence[Event], full: Sequence[JsonObject]) -> list[str | JsonObject]:

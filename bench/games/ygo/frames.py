@@ -87,6 +87,8 @@ class Filming:
             "public": self._public,
             **self._camera.film(),
         }
+        if not self._public:  # For one who followed the public frames, whose first is from before the deal.
+            replay["public_plies"] = [0, *self._camera.public_plies]
         for seat, workings in enumerate(self._workings):
             if journal.outcome and workings.calls:  # The refused answers that lost the duel.
                 replay["afterword"] = {"player": seat, **workings.take()}

@@ -1,6 +1,7 @@
 """A duel or a try as it stands. Until its record has an outcome, only the key shows what a player may not know.
 
 Without the key, frames are not one for each decision (see `PublicCamera`), and the replay's `public` is true.
+A duel's full replay has `public_plies`: for each of those frames, its own frame of the same position.
 """
 
 import threading

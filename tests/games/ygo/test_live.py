@@ -72,6 +72,11 @@ def test_a_running_duel_shows_only_what_both_seats_know_and_nothing_of_a_respons
         before = view
     assert responses
     assert not before.over
+    whole = GAME.frames(record)
+    twins = [whole["frames"][ply] for ply in whole["public_plies"][1:]]
+    assert [(each["turn"], each["phase"]) for each in twins] == [
+        (each["turn"], each["phase"]) for each in before.replay["frames"][1:]
+    ]
     assert before == GAME.live_view(shutil.copy(path, tmp_path / "afresh.jsonl"), False)
 
 
