@@ -47,7 +47,7 @@ def build(root: Path, out: Path) -> tuple[float, float, float]:
         while process.poll() is None:
             peak = max(peak, _memory(process.pid))
             with suppress(subprocess.TimeoutExpired):
-                process.wait(0.25)
+                process.wait(0.4)
     wall, after = time.perf_counter() - began, os.times()
     if process.returncode:
         sys.exit("the build failed")

@@ -1,7 +1,8 @@
 """Each record's own check: by replay, or as an earlier replay of the same bytes by the same code left it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +14,16 @@ from bench.games import game_named
 from bench.games.protocol import Game
 from bench.games.results import Check, Finding
 from bench.records.digests import code_digest, file_digest
-from bench.records.parallel import map_on_cores, without_collector
+from bench.records.parallel import collector, map_on_cores, meanwhile
 from bench.records.shelf import Shelf, key_of
 
 _OF_THE_MACHINE = {"not-installed", "internal", "unreadable", "symlink", "engine"}
 """Findings that another try or another machine may not repeat, so they are never kept."""
+_KEEP_EVERY = 20
+"""In a worker's fewest records: a few seconds of replay, which is all that an interruption loses."""
+_WORTH_A_PROCESS = 2000
+_Kept = tuple[str, str, bytes]
+"""A file, its digest, and its check as JSON."""
 
 
 class Checked(NamedTuple):
@@ -31,37 +37,57 @@ def check_files(root: Path, game: Game, files: Sequence[str], replay: bool = Fal
 
     `replay` believes nothing that the cache holds. New results are kept either way. No cache inside `root` is used.
     """
-    if not files:
-        return []
-    shelf, key = Shelf("checks", root), partial(key_of, code_digest(), game.name)
-    with without_collector():
-        found = {} if replay else _kept_checks(shelf, key, files)
-    missing = [file for file in files if file not in found]
-    new, doubted = {}, []
+    with checking(root, game, files, replay) as checked:
+        return list(checked)
+
+
+@contextmanager
+def checking(root: Path, game: Game, files: Sequence[str], replay: bool) -> Iterator[Iterator[Checked]]:
+    """`check_files`, which hashes the files while its caller does something else."""
+    shelf, wanted = Shelf("checks", root), () if replay else files
+    with meanwhile(partial(_look_up, shelf, game, wanted), len(wanted) >= _WORTH_A_PROCESS) as kept:
+        yield _checks(shelf, game, files, kept)
+
+
+def _checks(shelf: Shelf, game: Game, files: Sequence[str], kept: Callable[[], list[_Kept]]) -> Iterator[Checked]:
+    found: dict[str, Checked] = {}
+    with collector(on=False):
+        for file, digest, packed in kept():
+            with suppress(ValueError):
+                found[file] = Checked(_codec().validate_json(packed), digest)
+    with collector(on=True):
+        found |= _replay_all(shelf, game, [file for file in files if file not in found])
+    yield from (found[file] for file in files)
+
+
+def _replay_all(shelf: Shelf, game: Game, missing: Sequence[str]) -> dict[str, Checked]:
+    found, new, doubted = {}, {}, []
     with map_on_cores(partial(_replay, game.name), missing, game.records_per_worker) as answers:
         for file, (answer, digest) in zip(missing, answers, strict=True):
             found[file] = Checked(_codec().validate_json(answer) if isinstance(answer, bytes) else answer, digest)
             if digest and isinstance(answer, bytes):
-                new[key(digest)] = answer
+                new[_key(game, digest)] = answer
             elif digest:
-                doubted.append(key(digest))
+                doubted.append(_key(game, digest))
+            if len(new) >= _KEEP_EVERY * game.records_per_worker:
+                shelf.put(new)
+                new.clear()
     shelf.put(new, forget=doubted)
-    return [found[file] for file in files]
+    return found
 
 
 def failure(code: str, message: str) -> Check:
     return Check(errors=(Finding(code, message),))
 
 
-def _kept_checks(shelf: Shelf, key: "partial[bytes]", files: Sequence[str]) -> dict[str, Checked]:
-    readable = [(file, digest, key(digest)) for file in files if (digest := file_digest(file))]
-    kept, found = shelf.get([its_key for *_, its_key in readable]), {}
-    for file, digest, its_key in readable:
-        try:
-            found[file] = Checked(_codec().validate_json(kept[its_key]), digest)
-        except (KeyError, ValueError):
-            continue
-    return found
+def _key(game: Game, digest: str) -> bytes:
+    return key_of(code_digest(), game.name, digest)
+
+
+def _look_up(shelf: Shelf, game: Game, files: Sequence[str]) -> list[_Kept]:
+    readable = [(file, digest, _key(game, digest)) for file in files if (digest := file_digest(file))]
+    kept = shelf.get([key for _, _, key in readable])
+    return [(file, digest, kept[key]) for file, digest, key in readable if key in kept]
 
 
 def _replay(game: str, file: str) -> tuple[Check | bytes, str | None]:

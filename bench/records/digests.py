@@ -2,16 +2,15 @@
 
 import hashlib
 import os
+import stat
 import sys
 from functools import cache
 from pathlib import Path
 
 import pydantic
 
-from bench.errors import BadFile
 from bench.files.paths import files_under
 from bench.files.shipped import shipped
-from bench.files.text import read_bytes
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _MOST_BYTES = 256 << 20
@@ -20,9 +19,18 @@ _MOST_BYTES = 256 << 20
 def file_digest(file: str | Path) -> str | None:
     """None for a link, and for what is not a readable file of a sane size."""
     try:
-        return None if os.path.islink(file) else hashlib.sha256(read_bytes(file, _MOST_BYTES)).hexdigest()
-    except BadFile:
+        status = os.lstat(file)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > _MOST_BYTES:
+            return None
+        descriptor, digest = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0)), hashlib.sha256()
+        try:  # Without a file object, which would take as long as the hash.
+            while block := os.read(descriptor, 1 << 16):
+                digest.update(block)
+        finally:
+            os.close(descriptor)
+    except OSError:
         return None
+    return digest.hexdigest()
 
 
 def folder_digest(folder: Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from bench.games.analysis import PacksGrades
 from bench.games.protocol import Grader, Grades
 from bench.records.digests import code_digest, file_digest
-from bench.records.parallel import map_on_cores, without_collector
+from bench.records.parallel import collector, map_on_cores
 from bench.records.shelf import Shelf, key_of
 from bench.records.verdict import Verdict
 
@@ -23,7 +23,7 @@ def cached_grades(
     packer = grader if isinstance(grader, PacksGrades) else None
     keys = {verdict.path: key_of(code_digest(), verdict.digest) for verdict in verdicts if verdict.digest}
     if packer:
-        with without_collector():
+        with collector(on=False):
             kept = shelf.get(list(keys.values()))
             unpacked = ((path, packer.unpack(kept[key])) for path, key in keys.items() if key in kept)
             found = {path: grades for path, grades in unpacked if grades is not None}

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
 Item = TypeVar("Item")
@@ -17,15 +17,52 @@ def usable_cores() -> int:
 
 
 @contextmanager
-def without_collector() -> Iterator[None]:
-    """For making very many objects that all stay: searching them for garbage takes longer than making them."""
+def collector(on: bool) -> Iterator[None]:
+    """Off is for making very many objects that all stay: searching them for garbage takes longer than making them."""
     was_on = gc.isenabled()
-    gc.disable()
+    _switch_collector(on)
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        _switch_collector(was_on)
+
+
+def _switch_collector(on: bool) -> None:
+    if on and not gc.isenabled() and gc.get_count()[0] > 50_000 and not gc.get_freeze_count():
+        gc.freeze()  # There and back moves them to the oldest generation unsearched.
+        gc.unfreeze()
+    (gc.enable if on else gc.disable)()
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Answer], worth_a_process: bool) -> Iterator[Callable[[], Answer]]:
+    """Starts `work` on another core, and gives the way to ask for its answer, once. It may be run here instead."""
+    if not (worth_a_process and _may_fork() and usable_cores() > 1):
+        yield work
+        return
+    import multiprocessing
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def send() -> None:
+        receiver.close()
+        with suppress(BaseException):  # `answer` then does the work again, and meets the error itself.
+            sender.send(work())
+
+    def answer() -> Answer:
+        with suppress(EOFError, OSError):
+            return cast(Answer, receiver.recv())
+        return work()
+
+    process = multiprocessing.get_context("fork").Process(target=send)
+    process.start()
+    sender.close()
+    try:
+        yield answer
+    finally:
+        process.kill()
+        process.join()
+        receiver.close()
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Verify records: each by replay on its own, then against each other and against `ladder.toml`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,9 +9,9 @@ from bench.errors import UsageError
 from bench.files.paths import files_under
 from bench.games import all_games, game_named
 from bench.games.protocol import Game
-from bench.games.results import Finding, PlayedGame, series_of
-from bench.records.checks import Checked, check_files, failure
-from bench.records.parallel import without_collector
+from bench.games.results import Check, Finding, PlayedGame, series_of
+from bench.records.checks import Checked, checking, failure
+from bench.records.parallel import collector
 from bench.records.store import as_given, game_for, identity, record_files
 from bench.records.verdict import Verdict
 
@@ -61,10 +61,16 @@ def _check_indexes(root: Path, path: Path) -> dict[str, Checked]:
 
 
 def _check_files(root: Path, game: Game, files: Sequence[str], whole: bool, replay: bool = True) -> dict[str, Checked]:
-    alone = dict(zip((identity(root, file) for file in files), check_files(root, game, files, replay), strict=True))
-    with without_collector():
-        crossed = game.cross_check(root, ((path, each.check) for path, each in alone.items()), whole)
-    return {path: Checked(check, alone[path].digest if path in alone else None) for path, check in crossed.items()}
+    digests: dict[str, str | None] = {}
+
+    def named(checked: Iterable[Checked]) -> Iterator[tuple[str, Check]]:
+        for file, (check, digest) in zip(files, checked, strict=True):
+            digests[path := identity(root, file)] = digest
+            yield path, check
+
+    with checking(root, game, files, replay) as checked, collector(on=False):
+        crossed = game.cross_check(root, named(checked), whole)
+        return {path: Checked(check, digests.get(path)) for path, check in crossed.items()}
 
 
 def _failure(code: str, message: str) -> Checked:

@@ -8,10 +8,10 @@ from bench.errors import LadderError
 from bench.files.shipped import shipped
 from bench.games import all_games
 from bench.records.digests import folder_digest
-from bench.records.parallel import map_in_forks
+from bench.records.parallel import collector, map_in_forks, meanwhile
 from bench.site.entries import try_entry
 from bench.site.folder import SiteFolder, SiteWriter
-from bench.site.incremental import write_record_pages
+from bench.site.incremental import Survey, survey_record_pages, write_record_pages
 from bench.site.overview import Overview
 from bench.site.press import Press
 from bench.site.rendering import static_files
@@ -19,6 +19,8 @@ from bench.site.sections import overview_outputs
 from bench.standings import Ladder
 
 _PAGES_PER_WORKER = 60
+_LARGE = 500
+"""In records. From here, a second process repays its start."""
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,25 @@ class Built:
 def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None = None) -> Built:
     """Every template also gets `context`."""
     _refuse_record_folders(ladder.root, out)
-    overview = Overview(ladder)
-    # By address, as two processes must never write one file.
-    outputs = list({output.address: output for output in overview_outputs(overview)}.values())
-    folder = SiteFolder(out)
+    overview, folder = Overview(ladder), SiteFolder(out)
     press = Press(SiteWriter(folder.path), ladder.config, dict(context or {}), folder_digest(shipped("templates")))
+    with collector(on=False):
+        tries = [try_entry(ladder, attempt) for run in overview.puzzles.runs for attempt in run.filed]
+        records = [*overview.entries, *tries]
+        is_large = len(records) >= _LARGE
+
+        def prepare() -> tuple[Survey, dict[str, bytes]]:
+            return survey_record_pages(press, ladder.root, records), press.compile_templates() if is_large else {}
+
+        with meanwhile(prepare, is_large) as prepared:
+            # By address, as two processes must never write one file.
+            outputs = list({output.address: output for output in overview_outputs(overview)}.values())
+            survey, compiled = prepared()
+    press.take_compiled(compiled)
     for address, file in static_files().items():
         folder.write(address, file.read_bytes())
-    tries = [try_entry(ladder, attempt) for run in overview.puzzles.runs for attempt in run.filed]
-    folder.keep(write_record_pages(press, ladder.root, [*overview.entries, *tries]))
-    folder.keep(map_in_forks(press.write, outputs, _PAGES_PER_WORKER))
+    folder.written.update(write_record_pages(press, ladder.root, records, survey))
+    folder.written.update(receipt.name for receipt in map_in_forks(press.write, outputs, _PAGES_PER_WORKER))
     folder.remove_stale()
     seats = {seat.name for entry in overview.entries for seat in entry.played.seats}
     return Built(folder.path, len(folder.written), len(overview.entries), len(seats))

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -82,11 +81,7 @@ class SiteFolder(SiteWriter):
         self._manifest.touch()
 
     def write(self, name: str, content: str | bytes) -> None:
-        self.keep([self.place(name, content)])
-
-    def keep(self, receipts: Iterable[Receipt]) -> None:
-        """Count these files as part of this build."""
-        self.written.update(receipt.name for receipt in receipts)
+        self.written.add(self.place(name, content).name)
 
     def remove_stale(self) -> None:
         listed = self._manifest.read_text(encoding="utf-8", errors="replace").splitlines()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
 
@@ -24,34 +25,47 @@ _KEEP_EVERY = 1000
 """Records. An interrupted build goes on from there."""
 
 
-def write_record_pages(press: Press, root: Path, entries: Sequence[Entry]) -> list[Receipt]:
-    shelf, write = Shelf("pages", root), partial(_write, press, Shelf("frames", root))
+class Survey(NamedTuple):
+    intact: list[str]
+    """The files that can stay."""
+    stale: dict[int, bytes]
+    """The key of each entry whose files must be made, by its place among the entries."""
+
+
+def survey_record_pages(press: Press, root: Path, entries: Sequence[Entry]) -> Survey:
     shared = key_of(code_digest(), press.templates, _described([press.config, press.context])).hex()
-    keyed = [(entry, key_of(shared, _inputs(entry))) for entry in entries]
-    kept = shelf.get([key for _, key in keyed])
-    receipts, stale, new = [], [], {}
-    for entry, key in keyed:
+    shelf, keys = Shelf("pages", root), [key_of(shared, _inputs(entry)) for entry in entries]
+    kept, survey, restamped = shelf.get(keys), Survey([], {}), {}
+    for number, key in enumerate(keys):
         earlier = _unpacked(kept.get(key))
         intact = [receipt for receipt in map(press.writer.confirm, earlier) if receipt]
         if not earlier or len(intact) < len(earlier):
-            stale.append((entry, key))
+            survey.stale[number] = key
             continue
-        receipts += intact
+        survey.intact.extend(receipt.name for receipt in intact)
         if intact != earlier:
-            new[key] = to_json(intact)
+            restamped[key] = to_json(intact)
+    shelf.put(restamped)
+    return survey
+
+
+def write_record_pages(press: Press, root: Path, entries: Sequence[Entry], survey: Survey) -> list[str]:
+    """Gives the names of all the entries' files."""
+    shelf, write = Shelf("pages", root), partial(_write, press, Shelf("frames", root))
+    names, new = list(survey.intact), {}
     for game in all_games():
-        its = [(entry, key) for entry, key in stale if entry.game.name == game.name]
+        its = [number for number in survey.stale if entries[number].game.name == game.name]
         per_worker = max(2, game.records_per_worker // _PAGES_A_REPLAY)
-        with map_on_cores(write, [entry for entry, _ in its], per_worker) as done:
-            for (_, key), (written, as_checked) in zip(its, done, strict=True):
-                receipts += written
+        with map_on_cores(write, [entries[number] for number in its], per_worker) as done:
+            for number, (written, as_checked) in zip(its, done, strict=True):
+                names += [receipt.name for receipt in written]
                 if as_checked:
-                    new[key] = to_json(written)
+                    new[survey.stale[number]] = to_json(written)
                 if len(new) >= _KEEP_EVERY:
                     shelf.put(new)
                     new.clear()
     shelf.put(new)
-    return receipts
+    return names
 
 
 def _write(press: Press, frames: Shelf, entry: Entry) -> tuple[list[Receipt], bool]:
@@ -67,7 +81,10 @@ def _write(press: Press, frames: Shelf, entry: Entry) -> tuple[list[Receipt], bo
 def _inputs(entry: Entry) -> str:
     """Every field, so that a new one cannot be forgotten. The verdict holds the record's path and its digest."""
     values = {field.name: getattr(entry, field.name) for field in fields(entry)}
-    return _described(values | {"game": entry.game.name, "file": None})
+    values |= {"game": entry.game.name, "file": None}
+    if entry.played is entry.verdict.played:
+        del values["played"]
+    return _described(values)
 
 
 def _described(value: object) -> str:

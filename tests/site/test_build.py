@@ -39,7 +39,7 @@ def test_hostile_names_stay_text_and_private_keys_stay_home(root):
 
 
 def test_every_link_is_relative_and_leads_to_a_file(root, monkeypatch):
-    monkeypatch.setattr("bench.site.build.GAMES_PER_PAGE", 2)
+    monkeypatch.setattr("bench.site.sections.GAMES_PER_PAGE", 2)
     add_hostile_games(root)
     (root / "METHOD.md").write_text("# Mine\n<b>raw</b> [a](docs/a.md) [b](javascript:x) ![c](c.png)")
     files = build(root)

@@ -9,7 +9,7 @@ from bench.games import game_named
 from bench.games.reversi.analysis.cache import cached_grades
 from bench.games.reversi.analysis.grader import GRADER, moves_of
 from bench.games.reversi.record import read_record
-from bench.records import parallel
+from bench.records import checks, parallel
 from bench.site import build, build_site, incremental
 from bench.site.addresses import game_page, record_file
 from bench.site.overview import File
@@ -138,6 +138,8 @@ def test_several_processes_write_the_same_bytes_as_one(root, monkeypatch, may_fo
     monkeypatch.setattr(parallel, "_may_fork", lambda: may_fork)
     monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
     monkeypatch.setattr(incremental, "_PAGES_A_REPLAY", 1000)
+    monkeypatch.setattr(build, "_LARGE", 1)
+    monkeypatch.setattr(checks, "_WORTH_A_PROCESS", 1)
     assert site(root, "together") == alone
 
 
