@@ -1,18 +1,29 @@
 import json
-import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from bench.games import game_named
+from bench.games.ygo.conditions import start_duel
+from bench.games.ygo.game import GAME
+from bench.games.ygo.journal import read_journal
+from bench.games.ygo.puzzles.frames import frames_of_try
+from bench.games.ygo.puzzles.journal import TryJournal, is_try, read_try
+from bench.games.ygo.puzzles.record import SolverTurn
+from bench.games.ygo.puzzles.replay import session_for
+from bench.games.ygo.puzzles.sets import puzzle_from
+from bench.games.ygo.record import Start
+from bench.games.ygo.replay import steps
+from bench.games.ygo.text import options_of
 from bench.site import build_site
 from bench.site.addresses import seat_page
 from bench.site.entries import entries_of
+from bench.site.rendering import environment
 from bench.standings import Ladder
-from tests.browser import chromium, static_server, visit
+from tests.browser import chromium, overflows, serious_violations, static_server, visit
 from tests.games.ygo.core.support import require_core
-from tests.support import ladder
+from tests.games.ygo.duels import read_lines, recorded, write_lines
+from tests.support import REPOSITORY, ladder
 
 PILES = {
     "deck": "deck_count",
@@ -20,21 +31,30 @@ PILES = {
     "banished": "banished_count",
     "extra_deck": "extra_deck_count",
 }
-STEP_THROUGH = """([count, piles]) => Array.from({length: count}, () => {
+STEP_THROUGH = """([count, piles]) => Array.from({length: count}, (_, ply) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const codes = (place) => all(`${place} .piece`).map((piece) => Number(piece.dataset.code ?? 0));
   const sides = [0, 1].map((seat) => {
-    const all = (selector) => [...document.querySelectorAll(selector)];
     const zone = (key) => `.zone[data-seat="${seat}"][data-zone="${key}"]`;
-    const codes = (place) => all(`${place} .piece`).map((piece) => Number(piece.dataset.code));
     return {
       lp: Number(all(`.duelist.p${seat} .lp`)[0].textContent),
       hand: codes(`.duelist.p${seat} .hand`),
       zones: ["monster_zone", "spell_trap_zone", "field_zone"].map((key) => codes(zone(key)).sort((a, b) => a - b)),
-      piles: piles.map((key) => Number(all(`${zone(key)} .tally b`)[0]?.textContent ?? 0)),
+      piles: piles.map((key) => Number(all(`${zone(key)} .pile-count b`)[0]?.textContent ?? 0)),
     };
   });
+  const texts = (selector) => all(selector).map((node) => node.textContent);
+  const events = texts(".move[aria-current] .line");
+  const shown = {sides, events, options: texts(".choices li"), arrows: all(".strike").length};
   document.querySelector("[data-action=next]").click();
-  return sides;
+  return shown;
 })"""
+SEEN_BY = """async (seat) => {
+  const { wholeFrames } = await import("../static/games/ygo/positions.js");
+  const { seenBy } = await import("../static/games/ygo/views.js");
+  return JSON.stringify(seenBy(wholeFrames(JSON.parse(document.getElementById("replay").textContent).frames), seat));
+}"""
+MARKUP = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="module")
@@ -46,98 +66,255 @@ def browser():
 @pytest.fixture(scope="module")
 def site(bot_ladder, tmp_path_factory):
     """The address of a site with both games, under a sub-path, and its duel."""
-    require_core()
     folder = tmp_path_factory.mktemp("duels")
     root = shutil.copytree(bot_ladder, folder / "ladder")
-
-    decks = ["--deck1", "foundry", "--deck2", "marsh"]
-    done = ladder(root, "ygo", "duel", *decks, "--agent1", "random", "--agent2", "greedy", "--seed", 1)
-    assert done.returncode == 0, done.stderr
+    recorded(root, 1, ("random", "greedy"))
     loaded = Ladder.load(root)
     build_site(loaded, folder / "www/some/repo")
-    (duel,) = (entry for entry in entries_of(loaded) if entry.game is game_named("ygo"))
+    (duel,) = (entry for entry in entries_of(loaded) if entry.game is GAME)
     with static_server(folder / "www") as url:
         yield f"{url}some/repo/", duel
 
 
-def positions(replay):
-    sides = [{}, {}]
-    for frame in replay["frames"]:
-        sides = [side | change for side, change in zip(sides, frame["sides"], strict=True)]
-        yield sides
+@pytest.fixture(scope="module")
+def truth(site):
+    """For each frame, straight from the engine: both seats' views, and the new events of each viewer."""
+    journal, told = read_journal(site[1].file), [0]
+    with start_duel(journal.config, journal.config.seed) as duel:
+
+        def stop():
+            events = {viewer: [each.as_json() for each in duel.events(viewer, told[-1])] for viewer in (None, 0, 1)}
+            told.append(duel.message_count)
+            return [duel.view(0), duel.view(1)], events
+
+        return [*(stop() for _ in steps(journal, duel)), stop()]
+
+
+@pytest.fixture(scope="module")
+def _open_page(browser, site):
+    with visit(browser, site[0] + site[1].page, reduced_motion="reduce") as page:
+        yield page
+
+
+@pytest.fixture
+def page(_open_page, site):
+    _open_page.set_viewport_size({"width": 1280, "height": 800})
+    _open_page.goto("about:blank")
+    _open_page.goto(site[0] + site[1].page)
+    return _open_page
+
+
+def show(page, replay):
+    page.evaluate(
+        "text => document.dispatchEvent(new CustomEvent('replay', {detail: JSON.parse(text)}))", json.dumps(replay)
+    )
+
+
+def tried(turns, **terms):
+    """The replay of a try at the sample's puzzle, with these turns of the solver."""
+    sample = next(path for path in sorted((REPOSITORY / "tests/samples").rglob("*.jsonl")) if is_try(path))
+    mode = {"mode": "bulk" if "max_attempts" in terms else "interactive", "max_attempts": None, "max_tool_calls": None}
+    config = read_try(sample).config.model_copy(update=mode | terms)
+    with session_for(config, puzzle_from(config.puzzle)[0]) as session:
+        lines = [Start(hash=session.state_hash)]
+        for fields in turns:
+            turn = SolverTurn.model_validate({"attempt": session.attempt, **fields})
+            session.hear(turn)
+            lines.append(turn.model_copy(update={"hash": session.state_hash}))
+    return frames_of_try(TryJournal(config, lines))
+
+
+def go_to(page, ply):
+    page.locator(".scrubber").fill(str(ply))
+
+
+def sides_for(views, viewer):
+    if viewer is None:
+        return [view["you"] for view in views]
+    return [views[viewer]["you" if seat == viewer else "opponent"] for seat in (0, 1)]
 
 
 def summary(side):
     zones = [side["monster_zone"], side["spell_trap_zone"], [side["field_zone"]]]
     return {
         "lp": side["lp"],
-        "hand": [card["code"] for card in side["hand"]],
-        "zones": [sorted(card["code"] for card in zone if card) for zone in zones],
+        "hand": [card["code"] for card in side["hand"]] + [0] * (side["hand_count"] - len(side["hand"])),
+        "zones": [sorted(card.get("code", 0) for card in zone if card) for zone in zones],
         "piles": [side[count] for count in PILES.values()],
     }
 
 
-def test_every_frame_of_a_duel_shows_the_engines_life_points_and_cards(browser, site):
-    url, duel = site
-    replay = duel.frames()
-    expected = [[summary(side) for side in sides] for sides in positions(replay)]
-    with visit(browser, url + duel.page, width=375) as page:
-        assert page.evaluate(STEP_THROUGH, [len(expected), list(PILES)]) == expected
-        expect(page.locator(".ending")).to_have_text(replay["ending"])
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
+def unworded(value):
+    """The page takes names from `cards`, and words a place from the spectator's side."""
+    if isinstance(value, dict):
+        return {key: unworded(part) for key, part in value.items() if key not in ("name", "equipped_to", "secret")}
+    return [unworded(part) for part in value] if isinstance(value, list) else value
 
 
-def test_cards_and_piles_open_and_the_ledger_jumps(browser, site):
-    url, duel = site
-    replay = duel.frames()
-    opening, *_, last = positions(replay)
-    with visit(browser, f"{url}{duel.page}#ply-{len(replay['frames']) - 1}") as page:
-        page.locator('.zone.p0[data-zone="graveyard"] button').click()
-        names = [replay["cards"][str(card["code"])]["name"] for card in reversed(last[0]["graveyard"])]
-        expect(page.locator("dialog h3")).to_have_text(names)
-        page.keyboard.press("Escape")
-        page.keyboard.press("Home")
-        page.locator(".duelist.p1 .piece").first.press("Enter")
-        expect(page.locator("dialog .text")).to_have_text(replay["cards"][str(opening[1]["hand"][0]["code"])]["text"])
-        page.keyboard.press("Escape")
-        row = page.locator(".move:not(.quiet)").nth(5)
-        ply = int(row.locator("small").text_content())
-        row.click()
-        expect(page).to_have_url(f"{url}{duel.page}#ply-{ply}")
-        expect(page.locator(".answer")).to_have_text(replay["frames"][ply]["decision"]["answer"])
+@pytest.mark.parametrize("viewer", [None, 0, 1])
+def test_every_frame_of_each_view_shows_what_the_engine_does(page, truth, viewer):
+    page.locator(".views button").nth(0 if viewer is None else viewer + 1).click()
+    shown = page.evaluate(STEP_THROUGH, [len(truth), list(PILES)])
+    asked = []
+    for on_page, (views, events) in zip(shown, truth, strict=True):
+        assert on_page == {
+            "sides": [summary(side) for side in sides_for(views, viewer)],
+            "events": [each["text"] for each in events[viewer] if each["event"] not in ("turn", "phase")],
+            "options": [option["label"] for decision in asked for option in options_of(decision)],
+            "arrows": any(each["event"] in ("attack", "battle") for each in events[viewer]),
+        }
+        asked = [view["decision"] for seat, view in enumerate(views) if view["decision"] and viewer in (None, seat)]
+    assert any(each["arrows"] for each in shown)
+    if viewer is not None:
+        for frame, (views, events) in zip(json.loads(page.evaluate(SEEN_BY, viewer)), truth, strict=True):
+            assert unworded(frame["sides"]) == unworded(sides_for(views, viewer))
+            assert (frame["events"], frame["chain"]) == (events[viewer], views[viewer]["chain"])
 
 
-def test_markup_in_a_duel_shows_as_text(browser, site):
-    url, duel = site
-    markup = "<img src=x>"
-    replay = duel.frames()
+def test_the_link_keeps_the_view_and_the_decision(page):
+    page.get_by_role("button", name="Player 2", exact=True).press("Enter")
+    go_to(page, 7)
+    link = page.locator(".permalink").evaluate("link => link.href")
+    assert link.endswith("?view=2#ply-7")
+    page.goto("about:blank")
+    page.goto(link)
+    expect(page.locator(".views [aria-pressed=true]")).to_have_text("Player 2")
+    expect(page.locator("#viewer")).to_have_attribute("data-ply", "7")
+    expect(page.locator(".duelist.p0 .hand [data-code]")).to_have_count(0)
+    expect(page.locator(".plate .tag")).to_have_text(["baseline", "baseline"])
+
+
+def test_cards_piles_and_the_ledger_work_by_keyboard(page, site, truth):
+    replay, (opening, _), (last, _) = site[1].frames(), truth[0], truth[-1]
+    page.keyboard.press("End")
+    expect(page.locator(".ending")).to_have_text(replay["ending"])
+    page.locator('.zone.p0[data-zone="graveyard"] button').press("Enter")
+    expect(page.locator("dialog h3")).to_have_text([card["name"] for card in reversed(last[0]["you"]["graveyard"])])
+    page.keyboard.press("Escape")
+    page.keyboard.press("Home")
+    page.locator(".duelist.p1 .piece").first.press("Enter")
+    expect(page.locator("dialog .text")).to_have_text(
+        replay["cards"][str(opening[1]["you"]["hand"][0]["code"])]["text"]
+    )
+    page.keyboard.press("Escape")
+    page.get_by_role("searchbox").focus()
+    for key in ("Tab", "ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    ply = sorted({int(each) for each in page.locator(".move small").all_text_contents()})[2]
+    expect(page).to_have_url(f"{site[0]}{site[1].page}#ply-{ply}")
+    expect(page.locator(".answer")).to_have_text(replay["frames"][ply]["decision"]["answer"])
+
+
+def test_the_ledger_filters_by_kind_player_and_text(page, truth):
+    events = [each for _, told in truth for each in told[None]]
+    attacks = [each["text"] for each in events if each["event"] in ("attack", "battle") and each["player"] == 1]
+    page.get_by_label("Kind of action").select_option("attacks")
+    page.locator(".filters [name=player]").select_option("1")
+    expect(page.locator(".move .line")).to_have_text(attacks)
+    page.get_by_role("searchbox").press_sequentially("S DIRECT")
+    expect(page.locator("#viewer")).to_have_attribute("data-ply", "0")
+    expect(page.locator(".move .line")).to_have_text([text for text in attacks if "s direct" in text])
+    page.locator(".move").first.click()
+    expect(page.locator(".headline")).to_contain_text("attacks directly")
+    page.get_by_role("searchbox").fill("no such thing")
+    expect(page.locator(".ledger")).to_have_text("Nothing in the ledger matches.")
+
+
+def test_a_decisions_calls_tokens_and_time_show_and_markup_stays_text(page, site, tmp_path):
+    lines = [line for line in read_lines(site[1].file) if line["type"] != "observation"][:4]
+    config, start, turn, result = lines
+    config["agent_configs"][0]["wiring"] = "api"
+    lookup = {"name": "inspect_card", "arguments": {"name": MARKUP}}
+    turn |= {"text": MARKUP, "reasoning": MARKUP, "elapsed_seconds": 2.5, "tool_calls": [lookup, *turn["tool_calls"]]}
+    spent = {"type": "model_call", "player": 0, "call": {"seconds": 1, "tokens": {"input": 600, "output": 21}}}
+    refused = {"type": "invalid_action", "player": 0, "agent": turn["agent"], "attempted": lookup, "error": MARKUP}
+    replay = GAME.frames(write_lines(tmp_path / "duel.jsonl", [config, start, spent, refused, spent, turn, result]))
     for card in replay["cards"].values():
-        card.update(name=markup, text=markup)
-    frame = replay["frames"][1]
-    frame["decision"].update(hint=markup, answer=markup, text=markup, options=[markup, markup])
-    frame["events"].append({"event": "move", "player": 0, "text": markup})
-
-    def with_markup(route):
-        data = re.compile(r'(?<=id="replay">).*?(?=</script>)')
-        route.fulfill(content_type="text/html", body=data.sub(lambda _: json.dumps(replay), route.fetch().text()))
-
-    with visit(browser, url) as page:
-        page.route(url + duel.page, with_markup)
-        page.goto(f"{url}{duel.page}#ply-1")
-        page.locator(".hand .piece").first.click()
-        for place in ("dialog .text", ".decision blockquote", ".choices li"):
-            expect(page.locator(place)).to_have_text(markup)
-        expect(page.locator("#viewer img")).to_have_count(0)
+        card.update(name=MARKUP, text=MARKUP)
+    replay["frames"][1]["decision"].update(hint=MARKUP, answer=MARKUP, options=[MARKUP])
+    replay["frames"][1]["events"].append({"event": "win", "player": 0, "text": MARKUP})
+    show(page, replay)
+    page.keyboard.press("End")
+    expect(page.locator(".asked .tag")).to_have_text(["2.5 s", "1,200 tokens in", "42 out"])
+    expect(page.locator(".calls .tag")).to_have_text(["refused", "lookup", "played"])
+    page.locator(".hand .piece").last.click()
+    for place in ("dialog h3", "dialog .text", ".reasoning", ".choices li", ".calls .error", ".headline", ".is-win"):
+        expect(page.locator(place)).to_have_text(MARKUP)
+    expect(page.locator("#viewer img")).to_have_count(0)
 
 
-def test_the_front_page_and_a_bots_page_show_both_games(browser, site):
+def test_a_players_name_stays_text(page, site):
+    players = [{"name": MARKUP, "tag": "", "link": link} for link in (None, "index.html")]
+    context = {"replay": site[1].frames(), "game": GAME, "top": "", "players": players}
+    html = environment().get_template("games/ygo/viewer.html").render(context)
+    page.evaluate("html => document.querySelector('main').innerHTML = html", html)
+    expect(page.locator(".duelist-name")).to_have_text([MARKUP, MARKUP])
+
+
+def test_a_try_shows_why_a_plan_failed_and_which_calls_were_refused(page):
+    bad = {"name": "select_card", "arguments": {"indices": [9]}}
+    planned = tried([{"plan": [bad], "text": "first"}, {"plan_error": "no JSON", "text": "second"}], max_attempts=3)
+    show(page, planned)
+    expect(page.locator(".decision .failure")).to_contain_text("The plan failed: step 1 (select_card)")
+    page.keyboard.press("End")
+    expect(page.locator(".decision .failure")).to_have_text("The plan could not be read: no JSON.")
+    expect(page.locator(".decision blockquote")).to_have_text(["second", "first"])
+    state, restart = ({"name": name, "arguments": {}} for name in ("get_state", "restart"))
+    turns = [{"tool_calls": calls} for calls in ([state, bad], [restart], [bad, state])]
+    show(page, tried(turns, max_tool_calls=20))
+    expect(page.locator(".calls .tag")).to_have_text(["refused", "refused", "lookup", "refused"])
+    expect(page.locator(".calls .error").first).to_contain_text("Not accepted")
+    expect(page.locator(".ledger h2").last).to_contain_text("Attempt 2")
+
+
+def test_a_running_duel_is_followed_only_from_its_last_frame(page, site, tmp_path):
+    lines = read_lines(site[1].file)
+    short, longer = (GAME.live_view(write_lines(tmp_path / "a", lines[:n]), False).replay for n in (40, 90))
+    page.keyboard.press("End")
+    for replay in (short, longer):
+        show(page, replay)
+        expect(page.locator("#viewer")).to_have_attribute("data-ply", str(len(replay["frames"]) - 1))
+    expect(page.locator(".views")).to_be_hidden()
+    expect(page.locator(".hand [data-code]")).to_have_count(0)
+    go_to(page, 2)
+    show(page, site[1].frames())
+    expect(page.locator("#viewer")).to_have_attribute("data-ply", "2")
+    expect(page.locator(".views")).to_be_visible()
+
+
+def test_art_lies_over_a_card_only_where_there_is_some(page, truth):
+    code = truth[0][0][0]["you"]["hand"][0]["code"]
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+    page.route("**/art/*", lambda route: route.fulfill(status=204))
+    page.route(f"**/art/{code}", lambda route: route.fulfill(content_type="image/svg+xml", body=picture))
+    page.get_by_role("button", name="Player 2", exact=True).click()
+    page.evaluate("document.documentElement.dataset.art = '/art/'")
+    page.get_by_role("button", name="Player 1", exact=True).click()
+    expect(page.locator(f'.hand [data-code="{code}"] img').first).to_be_visible()
+    expect(page.locator(f'.hand .piece:not([data-code="{code}"]) img')).to_have_count(0)
+    expect(page.locator(".duelist.p0 .art svg")).to_have_count(5)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 375), ("dark", 1280)])
+def test_the_page_fits_and_axe_finds_nothing_serious(page, truth, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.get_by_label("Kind of action").select_option("chains")
+    go_to(page, max(ply for ply, (_, told) in enumerate(truth) if any(each["event"] == "activate" for each in told[0])))
+    expect(page.locator(".link-number").first).to_be_visible()
+    assert not overflows(page)
+    assert serious_violations(page) == []
+
+
+def test_the_front_page_and_a_bots_page_show_both_games(page, site):
     url, duel = site
-    with visit(browser, url, width=375) as page:
-        expect(page.locator(".leaders a")).to_have_count(2)
-        expect(page.locator(f'.feature[href="{duel.page}"] strong')).to_have_text(duel.score)
-        page.goto(url + seat_page(duel.played.seats[1].name))
-        expect(page.get_by_role("heading", name="Across its")).to_have_count(2)
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.set_viewport_size({"width": 375, "height": 800})
+    for address in ("", seat_page(duel.played.seats[1].name)):
+        page.goto(url + address)
+        for title in ("Reversi", GAME.title):
+            expect(page.locator("main")).to_contain_text(title)
+        assert page.locator(f'a[href$="{duel.page}"]').count()
+        assert not overflows(page)
 
 
 def test_a_capped_duel_is_shown_as_unfinished_with_its_reason(root):
@@ -146,22 +323,8 @@ def test_a_capped_duel_is_shown_as_unfinished_with_its_reason(root):
     ladder(root, "ygo", "duel", *seats, "--max-decisions", 20)
     loaded = Ladder.load(root)
     build_site(loaded, root / "site")
-    (duel,) = (entry for entry in entries_of(loaded) if entry.game is game_named("ygo"))
+    (duel,) = (entry for entry in entries_of(loaded) if entry.game is GAME)
     for address in (duel.page, "games/index.html"):
         html = (root / "site" / address).read_text(encoding="utf-8")
         assert "Unfinished" in html
         assert "Unranked: stopped at 20 decisions" in html
-
-
-def test_a_decisions_reasoning_is_shown_as_text(browser, site):
-    url, duel = site
-    reasoning = "<img src=x onerror=alert(1)> is the plan"
-    replay = duel.frames()
-    replay["frames"][1]["decision"]["reasoning"] = reasoning
-    draw = """async (replay) => {
-      const { drawDecision } = await import("../static/games/ygo/decision.js");
-      drawDecision(document.querySelector(".decision"), replay.frames[1], replay);
-    }"""
-    with visit(browser, url + duel.page) as page:
-        page.evaluate(draw, replay)
-        expect(page.locator(".decision .reasoning")).to_have_text(reasoning)

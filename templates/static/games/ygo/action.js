@@ -58,6 +58,7 @@ export function createAction(stage, zoneAt, cardOf, inspect) {
     }
     drawArrows();
     part(".chain").replaceChildren(...(ending ? [] : links.map(drawLink)));
+    if (links.length > 1) part(".chain").scrollLeft = part(".chain").scrollWidth;
     const told = headlineOf(frame);
     part(".headline").className = `headline ${ending ? "final" : `p${told.player}`}`;
     setText(part(".headline"), ending || (links.length ? "" : told.text));
