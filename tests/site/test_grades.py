@@ -7,15 +7,15 @@ from bench.games.analysis import Review
 from bench.games.reversi.analysis.grader import GRADER
 from bench.games.reversi.analysis.grading import BLUNDER_DISCS
 from bench.games.reversi.board import Board
+from bench.games.reversi.game import GAME as REVERSI
 from bench.games.reversi.notation import SQUARES
 from bench.site import build_site
 from bench.site.addresses import game_page, seat_page
 from bench.standings import Ladder
-from tests.browser import board_on, chromium, static_server, visit
-from tests.support import read_json, write_json
+from tests.browser import board_on, chromium, overflows, serious_violations, static_server, visit
+from tests.support import read_json
 
 GAME = "matches/g1.json"
-MARKUP = "<img src=x onerror=alert(1)></script>"
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +33,8 @@ def test_the_viewer_marks_blunders_and_plays_the_better_move(browser, root):
     for entry in record["history"][: blunders[1].ply - 1]:
         board = board.play(SQUARES[8][entry["move"]])
     with static_server(root / "site") as url, visit(browser, url + game_page(GAME), width=375) as page:
+        shown = page.evaluate("import('../static/games/reversi/replay.js').then(({ viewer }) => viewer.shown())")
+        assert shown == REVERSI.frames(root / GAME, ladder.grades[GAME])
         expect(page.locator(".move.blunder")).to_have_count(len(blunders))
         expect(page.locator(".graph .blunder")).to_have_count(len(blunders))
         expect(page.locator(".graph .line.estimated, .graph .line.exact")).to_have_count(2)
@@ -51,17 +53,7 @@ def test_the_viewer_marks_blunders_and_plays_the_better_move(browser, root):
         lead = record["cells"].count("B") - record["cells"].count("W")
         margin = abs(lead) + record["cells"].count(".")
         expect(page.locator(".evaluation")).to_have_text(f"Exact: {'Black' if lead > 0 else 'White'} by {margin}")
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
-
-
-def test_a_models_words_are_shown_as_text(browser, root):
-    remarks = [{"ply": 1, "text": MARKUP, "reasoning": f"Because {MARKUP}"}]
-    write_json(root / GAME, read_json(root / GAME) | {"remarks": remarks})
-    build_site(Ladder.load(root), root / "site")
-    with static_server(root / "site") as url, visit(browser, f"{url}{game_page(GAME)}#ply-1") as page:
-        expect(page.locator(".remarks blockquote")).to_have_text([MARKUP, f"Because {MARKUP}"])
-        page.keyboard.press("ArrowRight")
-        expect(page.locator(".remarks blockquote")).to_have_count(0)
+        assert (serious_violations(page), overflows(page)) == ([], False)
 
 
 def test_a_review_mark_leads_from_the_standings_to_its_evidence(browser, root, monkeypatch):

@@ -28,7 +28,8 @@ export function createBoard(root, size) {
 }
 
 function coordinate(kind, text) {
-  const label = element("span", `coordinate ${kind}`, text);
+  const label = element("span", `coordinate ${kind}`);
+  label.dataset.label = text;
   label.setAttribute("aria-hidden", "true");
   return label;
 }

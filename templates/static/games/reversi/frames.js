@@ -1,4 +1,4 @@
-import { countsOf, isOver, legalMoves, play, startOf } from "./rules.js";
+import { PASS, countsOf, isOver, legalMoves, play, startOf } from "./rules.js";
 
 /** Each ply is a turn, a pass too, so Black has the odd ones. */
 export const positionOf = ({ board, ply }, size) => ({ size, board, turn: ply % 2 ? "W" : "B" });
@@ -20,7 +20,8 @@ export function after(frame, move, size) {
 export function framesOf(size, moves) {
   const frames = [frameOf(startOf(size), 0, null, null)];
   for (const move of moves) {
-    const next = move && after(frames.at(-1), move, size);
+    const closed = frames.slice(-2).every((frame) => frame.move === PASS); // Two passes end a record.
+    const next = move && !closed && after(frames.at(-1), move, size);
     if (!next) break;
     frames.push(next);
   }

@@ -6,12 +6,12 @@ export function createMoves(list, moves, onChoose) {
   const entries = moves.map(({ side, move, seconds, grade }, index) => {
     const entry = element(onChoose ? "button" : "span", "move");
     const time = seconds >= 0.5 ? duration(seconds) : "";
-    entry.append(element("small", "", index + 1), element("span", `chip ${side}`), move);
+    entry.append(element("small", "", index + 1), Object.assign(element("span", `chip ${side}`), { role: "img", ariaLabel: SIDES[side] }), move);
     if (grade?.loss) entry.append(element("span", "loss", `${grade.exact ? "" : "≈"}${discs(grade.loss, grade.exact)}`));
     entry.append(element("small", "", time));
     entry.classList.toggle("blunder", Boolean(grade?.blunder));
     if (onChoose) {
-      entry.setAttribute("aria-label", `Ply ${index + 1}, ${SIDES[side]} ${move} ${time} ${grade ? describeLoss(grade) : ""}`.trim());
+      if (grade) entry.title = describeLoss(grade);
       entry.addEventListener("click", () => onChoose(index + 1));
     }
     return entry;
