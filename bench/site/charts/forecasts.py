@@ -87,8 +87,8 @@ def _calibration(key: str, judged: _BySeat, room: Room) -> Chart:
         planes,
         Table(("Seat", "Stated", "Won", "95% interval", "Forecasts", "Games"), rows),
         "Forecasts are put in five bins. Under the dashed line, a seat won less often than it said."
-        " One game's forecasts share its"
-        " result, so the 95% intervals count games, not forecasts." + capped(len(planes), len(judged), "seats"),
+        " One game's forecasts share its result, so the 95% intervals count games, not forecasts."
+        + capped(len(planes), len(judged), "seats"),
         multiples=True,
     )
 
