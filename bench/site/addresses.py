@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from functools import lru_cache
-from pathlib import PurePosixPath
+from posixpath import splitext
 from urllib.parse import urlencode
 
 
@@ -67,7 +67,7 @@ def badge_file(name: str) -> str:
 
 
 def record_file(path: str) -> str:
-    return f"records/{slug(path, record_label(path))}{PurePosixPath(path).suffix.lower()}"
+    return f"records/{slug(path, record_label(path))}{splitext(path)[1].lower()}"
 
 
 def schema_file(game: str) -> str:

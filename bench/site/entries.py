@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from bench.games import game_named
@@ -31,7 +32,7 @@ class Entry:
     def label(self) -> str:
         return addresses.record_label(self.verdict.path)
 
-    @property
+    @cached_property
     def page(self) -> str:
         return addresses.game_page(self.verdict.path)
 

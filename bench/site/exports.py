@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 from dataclasses import fields
+from functools import cache
 
 from bench.files.jsonio import dump_json
 from bench.files.text import well_formed
@@ -17,6 +18,7 @@ from bench.site.puzzles import PuzzlesView
 from bench.standings import Ladder, LeagueTable
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+_TO_REWRITE = frozenset((str, bool))
 _STANDINGS_COLUMNS = ("league", "player", "rating", "low", "high", "games", "wins", "losses", "draws")
 _GAME_COLUMNS = ("path", "game", "league", "playedAt", "first", "second", "winner")
 _RUN_COLUMNS = ("board", "player", "run", "rank", "solved", "tried", "rate", "low", "high")
@@ -85,8 +87,9 @@ def as_csv(rows: Sequence[JsonObject], first_columns: Sequence[str]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
+    safe = cache(_cell)  # Most texts come again and again.
     writer.writerows(
-        [_cell(cell) if isinstance(cell, (str, bool)) else cell for cell in map(row.get, columns)] for row in rows
+        [safe(cell) if type(cell) in _TO_REWRITE else cell for cell in map(row.get, columns)] for row in rows
     )
     # Without the byte-order mark, Excel garbles the "·" in every seat's name.
     return text.getvalue().encode("utf-8-sig")

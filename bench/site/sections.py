@@ -23,9 +23,8 @@ from bench.site.sharing import badge, feed
 GAMES_PER_PAGE = 100
 # These keep the front page under 150 kB.
 _FRONT_LEAGUES = 3
-_FRONT_ROWS = 40
-_FRONT_ROWS_A_TABLE = 16
-_FRONT_CHARTS_UP_TO_SEATS = 30
+_FRONT_ROWS = 36
+_FRONT_CHARTS_UP_TO_SEATS = 40
 
 
 def overview_outputs(overview: Overview) -> Iterator[Output]:
@@ -88,13 +87,14 @@ def _puzzle_pages(overview: Overview) -> Iterator[Page]:
 
 def _front(overview: Overview, leagues: Sequence[LeagueFits], series: Sequence[SeriesView]) -> dict[str, object]:
     shown = [league for league in leagues if league.rows][:_FRONT_LEAGUES]
-    tables = sum(view is not None for league in shown for _, view in league.views)
+    sizes = [len(view.table.rows) for league in shown for _, view in league.views if view]
+    caps = (cap for cap in range(_FRONT_ROWS, 0, -1) if sum(min(cap, size) for size in sizes) <= _FRONT_ROWS)
     has_room = shown and sum(len(league.rows) for league in shown) <= _FRONT_CHARTS_UP_TO_SEATS
     return {
         "leagues": shown,
         "other_leagues": [league for league in leagues if not any(league is each for each in shown)],
-        "most_rows": min(_FRONT_ROWS_A_TABLE, _FRONT_ROWS // max(tables, 1)),
-        "charts": headline_charts(overview, shown[0].league.key) if has_room else [],
+        "most_rows": next(caps),
+        "charts": headline_charts(overview, shown[0].league.key)[:1] if has_room else [],
         "boards": sorted(overview.puzzles.boards, key=lambda board: -len(board.ranked)),
         "gapped": [each for each in series if each.plan and each.plan.warning],
         "entries": overview.entries,
