@@ -46,7 +46,7 @@ def test_every_link_is_relative_and_leads_to_a_file(root, monkeypatch):
     assert b"&lt;b&gt;raw" in files["method.html"]
     assert "games/index.3.html" in files
     for page in (root / "site").rglob("*.html"):
-        for link in re.findall(r'(?:href|src)="([^"#]+)', page.read_text(encoding="utf-8")):
+        for link in re.findall(r'(?:href|src)="(?!data:)([^"#?]+)', page.read_text(encoding="utf-8")):
             assert (page.parent / link).is_file(), (page, link)
 
 
