@@ -47,6 +47,7 @@ def test_tables_sort_filter_and_switch_fits_by_keyboard(browser, site):
         page.reload()
         expect(seats).to_have_text(["beta", "alpha"])
         page.locator(".chosen td.record a").first.press("Enter")
+        page.wait_for_selector(MATCHES)
         expect(page.locator(f"{MATCHES} .won")).to_have_text(["beta"] * 3)
 
 
