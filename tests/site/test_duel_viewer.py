@@ -1,5 +1,6 @@
 import json
 import shutil
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -21,9 +22,8 @@ from bench.site.entries import entries_of
 from bench.site.rendering import environment
 from bench.standings import Ladder
 from tests.browser import chromium, overflows, serious_violations, static_server, visit
-from tests.games.ygo.core.support import require_core
 from tests.games.ygo.duels import read_lines, recorded, write_lines
-from tests.support import REPOSITORY, ladder
+from tests.support import REPOSITORY
 
 PILES = {
     "deck": "deck_count",
@@ -65,15 +65,18 @@ def browser():
 
 @pytest.fixture(scope="module")
 def site(bot_ladder, tmp_path_factory):
-    """The address of a site with both games, under a sub-path, and its duel."""
+    """The address of a site with both games, under a sub-path, its duel, and one that was capped."""
     folder = tmp_path_factory.mktemp("duels")
     root = shutil.copytree(bot_ladder, folder / "ladder")
     recorded(root, 1, ("random", "greedy"))
+    recorded(root, 2, ("random", "greedy"), max_decisions=20)
     loaded = Ladder.load(root)
     build_site(loaded, folder / "www/some/repo")
-    (duel,) = (entry for entry in entries_of(loaded) if entry.game is GAME)
+    duel, capped = sorted(
+        (each for each in entries_of(loaded) if each.game is GAME), key=lambda each: not each.played.outcome
+    )
     with static_server(folder / "www") as url:
-        yield f"{url}some/repo/", duel
+        yield f"{url}some/repo/", duel, capped
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +102,6 @@ def _open_page(browser, site):
 @pytest.fixture
 def page(_open_page, site):
     _open_page.set_viewport_size({"width": 1280, "height": 800})
-    _open_page.goto("about:blank")
     _open_page.goto(site[0] + site[1].page)
     return _open_page
 
@@ -307,7 +309,7 @@ def test_the_page_fits_and_axe_finds_nothing_serious(page, truth, scheme, width)
 
 
 def test_the_front_page_and_a_bots_page_show_both_games(page, site):
-    url, duel = site
+    url, duel, _ = site
     page.set_viewport_size({"width": 375, "height": 800})
     for address in ("", seat_page(duel.played.seats[1].name)):
         page.goto(url + address)
@@ -317,14 +319,10 @@ def test_the_front_page_and_a_bots_page_show_both_games(page, site):
         assert not overflows(page)
 
 
-def test_a_capped_duel_is_shown_as_unfinished_with_its_reason(root):
-    require_core()
-    seats = ["--deck1", "marsh", "--deck2", "carnival", "--agent1", "random", "--agent2", "random"]
-    ladder(root, "ygo", "duel", *seats, "--max-decisions", 20)
-    loaded = Ladder.load(root)
-    build_site(loaded, root / "site")
-    (duel,) = (entry for entry in entries_of(loaded) if entry.game is GAME)
-    for address in (duel.page, "games/index.html"):
-        html = (root / "site" / address).read_text(encoding="utf-8")
+def test_a_capped_duel_is_shown_as_unfinished_with_its_reason(site):
+    url, _, capped = site
+    for address in (capped.page, "games/index.html"):
+        with urlopen(url + address) as reply:
+            html = reply.read().decode()
         assert "Unfinished" in html
         assert "Unranked: stopped at 20 decisions" in html
