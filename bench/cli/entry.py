@@ -24,6 +24,13 @@ def ygo_bench() -> None:
     _click([*(["--root", root] if root else []), "ygo", *arguments])
 
 
+def ygo_bench_api() -> None:
+    arguments = sys.argv[1:]
+    at = next((index for index, word in enumerate(arguments) if word.partition("=")[0] == "--root"), len(arguments))
+    root, rest = _split_root(arguments[at:])
+    _click([*(["--root", root] if root else []), "serve", "--api", "--no-grade", *arguments[:at], *rest])
+
+
 def _split_root(arguments: list[str]) -> tuple[str | None, list[str]]:
     if len(arguments) > 1 and arguments[0] == "--root":
         return arguments[1], arguments[2:]

@@ -7,6 +7,7 @@ import click
 
 from bench.cli.output import json_option, print_json, warn
 from bench.cli.reports import grading_progress
+from bench.errors import UsageError
 from bench.files.text import counted
 
 if TYPE_CHECKING:
@@ -39,13 +40,19 @@ def site(root: Path, out: Path | None, grade: bool, as_json: bool) -> None:
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.option("--key", metavar="TOKEN", help="Shows running games' hidden cards and blind seats. Default: a new one.")
+@click.option("--art/--no-art", default=None, help="Fetch and cache card art on demand. Default: on, or LADDER_ART.")
+@click.option("--api", is_flag=True, hidden=True, help="As `ygo-bench-api`: answer / with JSON, except to a browser.")
 @_grade_option
 @click.pass_obj
-def serve(root: Path, port: int, grade: bool) -> None:
-    """Preview the site on this computer, and rebuild it when a record changes."""
+def serve(root: Path, port: int, key: str | None, art: bool | None, api: bool, grade: bool) -> None:
+    """Serve the site on this computer, with its running games live."""
+    from bench.cli.ygo_lab import ygo_lab
     from bench.live import preview
 
-    preview(root, port, grade, grading_progress())
+    if key is not None and not key.strip():
+        raise UsageError("--key is empty; give a token, or leave it out to have one made up")
+    preview(root, port, grade, grading_progress(), key=key, lab=ygo_lab(root, art, api))
 
 
 @click.command()

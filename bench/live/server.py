@@ -17,8 +17,18 @@ from bench.site.rendering import CONTENT_TYPES
 HOST = "127.0.0.1"
 _PLAIN = "text/plain; charset=utf-8"
 
+Stamp = tuple[int, int, int]
+
 
 class Handler(BaseHTTPRequestHandler):
+    def setup(self) -> None:
+        super().setup()
+        self.extra_headers = {
+            "Cache-Control": "no-store",
+            "X-Content-Type-Options": "nosniff",
+            "Referrer-Policy": "no-referrer",
+        }
+
     def do_GET(self) -> None:
         self.not_found()
 
@@ -30,9 +40,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", content_type)
         if length is not None:
             self.send_header("Content-Length", str(length))
-        self.send_header("Cache-Control", "no-store")
-        self.send_header("X-Content-Type-Options", "nosniff")
-        self.send_header("Referrer-Policy", "no-referrer")
+        for name, value in self.extra_headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def reply(self, body: bytes, suffix: str, status: HTTPStatus = HTTPStatus.OK) -> None:
@@ -61,7 +70,7 @@ class Server(ThreadingHTTPServer):
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):
-            print(f"warning: a request failed: {sys.exception()!r}", file=sys.stderr, flush=True)
+            warn(f"a request failed: {sys.exception()!r}")
 
 
 @contextmanager
@@ -84,10 +93,14 @@ def listening(port: int, handler: Callable[..., Handler]) -> Iterator[Server]:
             signal.signal(signal.SIGTERM, before)
 
 
-def stamp(path: str | Path) -> tuple[int, int, int] | None:
+def stamp(path: str | Path) -> Stamp | None:
     """Differs whenever the file was written or replaced; None if it is absent."""
     try:
         status = Path(path).stat()
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""A game as a spectator may see it. A player can watch too, so until the end only the key shows what it may not know."""
+"""A game as a spectator sees it. A player can watch too, so until the end only the key shows what it may not know."""
 
 from pathlib import Path
 

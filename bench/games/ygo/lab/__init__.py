@@ -1,0 +1,1 @@
+"""What YGO-Bench's web lab served, with its JSON keys: cards, decks, art and replays."""

@@ -1,0 +1,187 @@
+"""What `ladder serve` answers, and to whom."""
+
+import hashlib
+import hmac
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from http import HTTPStatus
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import parse_qsl, unquote
+
+from bench.errors import LadderError
+from bench.files.paths import is_safe_id
+from bench.games.protocol import JsonObject
+from bench.live.lab import Lab, Reply, Request
+from bench.live.pages import INDEX, LivePages
+from bench.live.served_site import ServedSite
+from bench.live.server import Handler, warn
+from bench.live.watching import Watcher
+from bench.site import addresses
+from bench.site.rendering import static_files
+
+# Any port, since a development server or a tunnel may stand in front.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost\.?|\[::1\])(:\d{1,5})?", re.IGNORECASE)
+_VIEWS = {"decks": "#decks", "runs": "#runs", "replays": "#runs"}
+_PATIENCE_SECONDS = 1.0
+_HEARTBEAT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Served:
+    site: ServedSite
+    watcher: Watcher
+    pages: LivePages
+    lab: Lab
+    key: str
+
+
+class Routes(Handler):
+    def __init__(self, served: Served, *arguments: Any) -> None:
+        self.served, self.keyed = served, False
+        super().__init__(*arguments)
+
+    def do_GET(self) -> None:
+        if not self._is_addressed_here():
+            return
+        path, _, rest = self.path.partition("?")
+        query = dict(parse_qsl(rest, keep_blank_values=True))
+        self.keyed = self._holds_key(query.get("key"))
+        parts = [unquote(part) for part in path.removeprefix("/").split("/")]
+        names = parts[:-1] if parts[-1] == "" else parts
+        try:
+            if not all("/" not in name and is_safe_id(name) for name in names):
+                self.not_found()
+            elif not names and "view" in query:
+                self._redirect(INDEX + _VIEWS.get(query["view"], ""))
+            elif reply := self.served.lab.answer(self._request(names, query), self.served.watcher):
+                self._send(reply)
+            else:
+                self._serve([*parts[:-1], parts[-1] or "index.html"])
+        except LadderError as error:
+            warn(f"a request failed: {error}")
+            self.reply(b"This could not be read; the terminal says why.", ".txt", HTTPStatus.INTERNAL_SERVER_ERROR)
+
+    def do_OPTIONS(self) -> None:
+        if self._is_addressed_here():
+            self._allow_origin()
+            self.extra_headers["Access-Control-Allow-Methods"] = "GET"
+            self.extra_headers["Access-Control-Allow-Headers"] = ", ".join(
+                re.findall(r"[\w-]+", self.headers.get("Access-Control-Request-Headers", ""), re.ASCII)
+            )
+            self.reply(b"", ".txt")
+
+    def not_found(self) -> None:
+        if page := self.served.site.as_built("404.html"):
+            self.reply(page, ".html", HTTPStatus.NOT_FOUND)
+        else:
+            super().not_found()
+
+    def _is_addressed_here(self) -> bool:
+        """Another name that resolves to this computer would let a stranger's page read ours."""
+        if _OWN_HOST.fullmatch(self.headers.get("Host", "").strip()):
+            return True
+        self.reply(b"This server answers only as 127.0.0.1 or localhost.", ".txt", HTTPStatus.FORBIDDEN)
+        return False
+
+    def _holds_key(self, offered: str | None) -> bool:
+        """A right `?key=` leaves a cookie, so that links need not carry it. Any other takes the cookie away."""
+        name, proof = f"ladder-key-{self.connection.getsockname()[1]}", _digest(self.served.key)
+        if offered is None:
+            cookie = re.search(rf"(?:^|;)\s*{name}=([0-9a-f]+)", self.headers.get("Cookie", ""))
+            return cookie is not None and hmac.compare_digest(cookie[1], proof)
+        right = hmac.compare_digest(_digest(offered), proof)
+        self.extra_headers["Set-Cookie"] = (
+            f"{name}={proof if right else '; Max-Age=0'}; Path=/; HttpOnly; SameSite=Strict"
+        )
+        return right
+
+    def _request(self, names: list[str], query: dict[str, str]) -> Request:
+        return Request(names, query, self.keyed, "text/html" in self.headers.get("Accept", ""))
+
+    def _serve(self, parts: list[str]) -> None:
+        site, watcher, pages, keyed = self.served.site, self.served.watcher, self.served.pages, self.keyed
+        match parts:
+            case ["live"]:
+                self._redirect(INDEX)
+            case ["live", "index.html"]:
+                watcher.catch_up(_PATIENCE_SECONDS)
+                self._page(pages.index(site.config, keyed))
+            case ["live", "events"]:
+                self._stream(lambda: watcher.version, lambda: pages.index_news(site.config, keyed))
+            case ["live", "runs", top, name]:
+                self._redirect(site.page_of_run(f"{top}/{name}"))
+            case ["live", name]:
+                self._serve_game(*name.partition(".")[::2])
+            case ["static", *_] if file := static_files().get("/".join(parts)):
+                self.reply_file(file)
+            case _:
+                self._serve_built("/".join(parts))
+
+    def _serve_game(self, token: str, kind: str) -> None:
+        site, watcher, pages = self.served.site, self.served.watcher, self.served.pages
+        live = watcher.find(token)
+        if live and kind == "html":
+            self._page(pages.game(live, site.config, self.keyed))
+        elif live and kind == "events":
+            self._stream(lambda: live.stamp, lambda: pages.game_news(live, self.keyed))
+        elif kind in ("html", "verified") and (path := self._ended(token)):
+            page = addresses.game_page(path)
+            self._redirect(page if site.read(page) else "games/index.html")
+        else:
+            self.not_found()
+
+    def _ended(self, token: str) -> str | None:
+        watcher = self.served.watcher
+        path = next((path for path in watcher.files if watcher.token_of(path) == token), None)
+        return path if path and not watcher.is_running(path) else None
+
+    def _serve_built(self, address: str) -> None:
+        body, suffix = self.served.site.read(address), PurePosixPath(address).suffix
+        running = self.served.watcher.running().values() if self.keyed else ()
+        if body is not None:
+            self.reply(body, suffix)
+        elif live := next((live for live in running if addresses.game_page(live.path) == address), None):
+            self._redirect(f"live/{live.token}.html")
+        else:
+            self.not_found()
+
+    def _page(self, html: str) -> None:
+        self.reply(html.encode(errors="replace"), ".html")
+
+    def _redirect(self, address: str) -> None:
+        self.extra_headers["Location"] = f"/{address}"
+        self.reply(b"", ".txt", HTTPStatus.FOUND)
+
+    def _send(self, reply: Reply) -> None:
+        self._allow_origin()
+        if reply.lasting:
+            self.extra_headers["Cache-Control"] = "public, max-age=604800"
+        self.begin(reply.status, reply.content_type, len(reply.body))
+        if self.command != "HEAD":
+            self.wfile.write(reply.body)
+
+    def _allow_origin(self) -> None:
+        origin, allowed = self.headers.get("Origin"), self.served.lab.origins
+        self.extra_headers["Vary"] = "Origin"
+        if origin and origin in allowed:
+            self.extra_headers["Access-Control-Allow-Origin"] = origin
+            self.extra_headers["Access-Control-Allow-Credentials"] = "true"
+        elif "*" in allowed:
+            self.extra_headers["Access-Control-Allow-Origin"] = "*"
+
+    def _stream(self, mark: Callable[[], object], news: Callable[[], JsonObject]) -> None:
+        """Send the news whenever `mark` changes."""
+        watcher, told = self.served.watcher, object()
+        self.begin(HTTPStatus.OK, "text/event-stream; charset=utf-8")
+        while self.command == "GET":
+            version, now = watcher.version, mark()
+            # A comment line is how we learn that the spectator has left.
+            self.wfile.write(b":\n" if now == told else b"data: " + Reply.of(news()).body + b"\n\n")
+            told = now
+            watcher.wait_for_change(version, _HEARTBEAT_SECONDS)
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

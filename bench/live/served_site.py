@@ -1,0 +1,124 @@
+"""The site in a temporary folder, kept in step with the finished games. It knows nothing of a running one."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from bench.config import CONFIG_NAME, Config
+from bench.errors import LadderError
+from bench.files.paths import files_under
+from bench.games import game_named
+from bench.live.server import Stamp, stamp, warn
+from bench.live.watching import Watcher
+from bench.records import Verdict
+from bench.records.rounds import PlannedGame, Series
+from bench.records.store import identity
+from bench.site import addresses, build_site
+from bench.site.build import record_folders
+from bench.site.method import METHOD_NAME
+from bench.standings import Ladder
+
+_SETTINGS = (CONFIG_NAME, METHOD_NAME.lower())
+_PATIENCE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class _Finished(Ladder):
+    def series(self) -> list[Series]:
+        """A plan names the seats and the seed of each game that is still to end."""
+        return [
+            replace(series, games=[_veiled(game, number) for number, game in enumerate(series.games, start=1)])
+            for series in super().series()
+        ]
+
+
+def _veiled(game: PlannedGame, number: int) -> PlannedGame:
+    if game.state != "planned":
+        return game
+    name = f"game-{number}"
+    blank = {"name": name, "seats": ("?", "?"), "seed": 0, "variant": "", "card": None}
+    return replace(game, fixture=game.fixture.model_copy(update=blank), path=f"{game.path.rpartition('/')[0]}/{name}")
+
+
+class ServedSite:
+    def __init__(self, watcher: Watcher, out: Path, art: str | None, add_grades: Callable[[Ladder], Ladder]) -> None:
+        self.config = Config()
+        self._root, self._watcher, self._out, self._art, self._add_grades = watcher.root, watcher, out, art, add_grades
+        self._lock = threading.Lock()
+        self._built_from: dict[str, Stamp | None] | None = None
+        self._verdicts: list[Verdict] = []
+
+    def read(self, address: str) -> bytes | None:
+        """Checking when a page is asked for costs nothing while idle, and never serves an old page."""
+        self._watcher.catch_up(_PATIENCE_SECONDS)
+        with self._lock:
+            try:
+                self.refresh()
+            except (LadderError, OSError) as error:
+                warn(f"the site was not rebuilt: {error}")
+            return self.as_built(address)
+
+    def as_built(self, address: str) -> bytes | None:
+        file = self._out / address
+        try:
+            return file.read_bytes() if file.resolve().is_relative_to(self._out.resolve()) else None
+        except (OSError, ValueError):
+            return None
+
+    def page_of_run(self, folder: str) -> str:
+        """The best page for a folder of records."""
+        self.read("index.html")
+        for verdict in self._verdicts:
+            if verdict.path.startswith(f"{folder}/") and (played := verdict.played):
+                if trial := played.trial:
+                    parent = verdict.path.rpartition("/")[0]
+                    page = addresses.run_page(parent, played.seats[trial.solver].name, played.league.key)
+                else:
+                    page = addresses.series_page(game_named(played.league.game).name, verdict.series or "")
+                if (self._out / page).is_file():
+                    return page
+        return "games/index.html"
+
+    def refresh(self) -> None:
+        """Build if a file other than a running game's has changed since the last attempt."""
+        while self._without_running(sources := self._sources()) != self._built_from:
+            self._built_from = self._without_running(sources)
+            self._build(sources)
+            self._built_from = self._without_running({path: sources[path] for path in self._built_from})
+            # A new game can take a finished one's file in the middle of a build, and must not stay on its page.
+            if all(stamp(self._root / each.path) == sources.get(each.path) for each in self._verdicts if each.played):
+                return
+
+    def _sources(self) -> dict[str, Stamp | None]:
+        files = [file for name in record_folders() for file in files_under(self._root / name, "")]
+        files += [str(file) for file in self._root.glob("*") if file.name.lower() in _SETTINGS]
+        return {identity(self._root, file): stamp(file) for file in files}
+
+    def _without_running(self, sources: dict[str, Stamp | None]) -> dict[str, Stamp | None]:
+        running = self._watcher.running()
+        return {path: seen for path, seen in sources.items() if path not in running}
+
+    def _build(self, sources: dict[str, Stamp | None]) -> None:
+        ladder, verdicts = Ladder.load(self._root), []
+        for verdict in ladder.verdicts:
+            if verdict.path not in sources and verdict.played:
+                continue  # It appeared just now, and the next build takes it.
+            if _has_result(verdict):
+                self._watcher.note_finished(verdict.path, sources[verdict.path])
+            elif self._watcher.is_running(verdict.path) or (verdict.played and verdict.played.resumable):
+                continue
+            verdicts.append(verdict)
+        # With no address, the 404 page does not lead to the published site, and no share previews are drawn.
+        self.config = ladder.config.model_copy(update={"url": None})
+        parts = {field.name: getattr(ladder, field.name) for field in fields(ladder) if field.init}
+        finished = replace(_Finished(**parts), config=self.config, verdicts=verdicts)
+        build_site(self._add_grades(finished), self._out, context={"live": True, "art": self._art})
+        self._verdicts = verdicts
+        if failed := sum(not verdict.ok for verdict in verdicts):
+            warn(f"files that fail and are not rated: {failed}; `ladder verify` says why")
+
+
+def _has_result(verdict: Verdict) -> bool:
+    played = verdict.played
+    return played is not None and (played.trial.solved if played.trial else played.outcome) is not None
