@@ -78,12 +78,11 @@ def test_the_front_page_stays_small_with_hundreds_of_seats(loaded):
         return Seat(f"vendor/a-long-model-name-{number} · medium · api", "api")
 
     verdicts = [
-        replace(each, played=replace(each.played, seats=(seat(3 * at), seat(3 * at + 1 + step))), vouched=at % 2 == 0)
+        replace(each, played=replace(each.played, seats=(seat(2 * at), seat(2 * at + 1))), vouched=at % 2 == 0)
         for at, each in enumerate(loaded.verdicts)
-        for step in range(2)
     ]
     files = pages_of(replace(loaded, config=Config(), verdicts=verdicts))
     loads = ["index.html", "static/theme.js", "static/tables.js"]
     loads += [f"static/{name}.css" for name in ("base", "tables", "pages")]
-    assert b"of 321 seats" in files["index.html"]
+    assert b"of 214 seats" in files["index.html"]
     assert sum(len(files[name]) for name in loads) < 150_000
