@@ -51,7 +51,7 @@ class LivePages:
 
     def _render(self, template: str, address: str, config: Config, keyed: bool, **context: object) -> str:
         place = {"config": config, "top": "../", "address": address, "live": True, "keyed": keyed}
-        return self._jinja.get_template(template).render(place | context, art=self._lab.art_prefix)
+        return self._jinja.get_template(template).render(place | context)
 
     def _lists(self, keyed: bool) -> JsonObject:
         games = []

@@ -35,7 +35,7 @@ def preview(
         tempfile.TemporaryDirectory(prefix="ladder-site-", ignore_cleanup_errors=True) as folder,
         listening(port, Routes) as server,
     ):
-        site = ServedSite(watcher, Path(folder), lab.art_prefix, add_grades)
+        site = ServedSite(watcher, Path(folder), add_grades)
         site.refresh()
         watcher.start()
         server.RequestHandlerClass = partial(Routes, Served(site, watcher, LivePages(watcher, lab), lab, secret))

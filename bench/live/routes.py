@@ -140,7 +140,9 @@ class Routes(Handler):
     def _serve_built(self, address: str) -> None:
         body, suffix = self.served.site.read(address), PurePosixPath(address).suffix
         running = self.served.watcher.running().values() if self.keyed else ()
-        if body is not None:
+        if body is not None and suffix == ".html":
+            self._page(body.decode())
+        elif body is not None:
             self.reply(body, suffix)
         elif live := next((live for live in running if addresses.game_page(live.path) == address), None):
             self._redirect(f"live/{live.token}.html")
@@ -148,6 +150,8 @@ class Routes(Handler):
             self.not_found()
 
     def _page(self, html: str) -> None:
+        if prefix := self.served.lab.art_prefix:
+            html = html.replace("<html", f'<html data-art="{prefix}"', 1)
         self.reply(html.encode(errors="replace"), ".html")
 
     def _redirect(self, address: str) -> None:

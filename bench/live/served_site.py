@@ -42,9 +42,9 @@ def _veiled(game: PlannedGame, number: int) -> PlannedGame:
 
 
 class ServedSite:
-    def __init__(self, watcher: Watcher, out: Path, art: str | None, add_grades: Callable[[Ladder], Ladder]) -> None:
+    def __init__(self, watcher: Watcher, out: Path, add_grades: Callable[[Ladder], Ladder]) -> None:
         self.config = Config()
-        self._root, self._watcher, self._out, self._art, self._add_grades = watcher.root, watcher, out, art, add_grades
+        self._root, self._watcher, self._out, self._add_grades = watcher.root, watcher, out, add_grades
         self._lock = threading.Lock()
         self._built_from: dict[str, Stamp | None] | None = None
         self._verdicts: list[Verdict] = []
@@ -113,7 +113,7 @@ class ServedSite:
         self.config = ladder.config.model_copy(update={"url": None})
         parts = {field.name: getattr(ladder, field.name) for field in fields(ladder) if field.init}
         finished = replace(_Finished(**parts), config=self.config, verdicts=verdicts)
-        build_site(self._add_grades(finished), self._out, context={"live": True, "art": self._art})
+        build_site(self._add_grades(finished), self._out, context={"live": True})
         self._verdicts = verdicts
         if failed := sum(not verdict.ok for verdict in verdicts):
             warn(f"files that fail and are not rated: {failed}; `ladder verify` says why")

@@ -178,7 +178,7 @@ def test_only_the_allowed_origins_may_read_the_api(served):
 
 def test_only_a_games_end_rebuilds_the_site(tmp_path):
     builds, watcher = [], Watcher(tmp_path / "ladder")
-    site = ServedSite(watcher, tmp_path / "out", None, lambda ladder: builds.append(ladder) or ladder)
+    site = ServedSite(watcher, tmp_path / "out", lambda ladder: builds.append(ladder) or ladder)
     with table_for(watcher.root, BOARD, "reversi", {"size": 4}, BLIND) as play:
         site.refresh()
         watcher.start()

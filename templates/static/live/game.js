@@ -11,6 +11,7 @@ function hear({ replay, status, over, names }) {
   // The seats are no longer blind, or a new game has taken this one's place.
   if (String(names) !== String(firstNames) || replay.frames.length < frames) {
     stop();
+    history.replaceState(history.state, "", location.pathname);
     location.reload();
     return;
   }
@@ -23,6 +24,12 @@ function hear({ replay, status, over, names }) {
     part("secrecy")?.remove();
     stop();
   }
+}
+
+// A viewer follows the game only from its last frame.
+if (!location.hash) {
+  history.replaceState(history.state, "", `#ply-${frames - 1}`);
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
 const stop = wasOver ? () => {} : follow(part("watched").dataset.events, hear);
