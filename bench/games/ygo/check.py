@@ -87,13 +87,13 @@ def _replay(journal: Journal, duel: Duel) -> Check:
         seed=config.seed,
         resumable=claimed is None,
         dollars=sum(call.dollars or 0 for call in (*first_calls, *second_calls)),
-        equipment=(_deck_label(decks[0]), _deck_label(decks[1])),
+        equipment=(deck_label(decks[0]), _deck_label(decks[1])),
         reproduced=all(seat.wiring == "bot" for seat in seats),
     )
     return Check(played, tuple([wrong_bot, *errors] if wrong_bot else errors))
 
 
-def _deck_label(deck: Deck) -> str:
+def deck_label(deck: Deck) -> str:
     """Anyone can give a deck any name, so its cards are part of the label."""
     return f"{deck.name} {hashlib.sha256(repr(sorted(deck.main + deck.extra)).encode()).hexdigest()[:6]}"
 

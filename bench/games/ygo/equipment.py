@@ -7,7 +7,7 @@ from bench.games.protocol import JsonObject
 from bench.games.showing import Equipment
 from bench.games.ygo import constants as c
 from bench.games.ygo.cards import Card, Pool
-from bench.games.ygo.check import _deck_label
+from bench.games.ygo.check import deck_label
 from bench.games.ygo.decks import Deck
 from bench.games.ygo.journal import read_journal
 from bench.games.ygo.pools import pool_for
@@ -27,7 +27,7 @@ def _listed(deck: Deck, pool: Pool) -> Equipment:
     parts: dict[str, list[tuple[JsonObject, int]]] = {title: [] for title in _PARTS}
     for card in sorted(filter(None, map(pool.card, copies)), key=lambda card: (card.level, card.name, card.code)):
         parts[_part(card)].append((card.as_json(), copies[card.code]))
-    return Equipment(_deck_label(deck), deck.name, [(title, cards) for title, cards in parts.items() if cards])
+    return Equipment(deck_label(deck), deck.name, [(title, cards) for title, cards in parts.items() if cards])
 
 
 def _part(card: Card) -> str:
