@@ -87,7 +87,7 @@ def _replay(journal: Journal, duel: Duel) -> Check:
         seed=config.seed,
         resumable=claimed is None,
         dollars=sum(call.dollars or 0 for call in (*first_calls, *second_calls)),
-        equipment=(deck_label(decks[0]), _deck_label(decks[1])),
+        equipment=(deck_label(decks[0]), deck_label(decks[1])),
         reproduced=all(seat.wiring == "bot" for seat in seats),
     )
     return Check(played, tuple([wrong_bot, *errors] if wrong_bot else errors))
