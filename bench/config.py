@@ -17,7 +17,7 @@ tagline = "Does more thinking make a stronger player?"
 # Where people find this ladder's records.
 # source = "https://github.com/OWNER/REPOSITORY"
 
-# Where the site is published. Share previews, the feed and the 404 page need it.
+# Where the site is published. Share pictures need it.
 # url = "https://OWNER.github.io/REPOSITORY/"
 
 # Which ratings lead: "all" records, or "trusted" ones (advised once strangers submit).
