@@ -1,10 +1,15 @@
 """`ladder.toml`: what a maintainer decides about a ladder."""
 
+import tomllib
+from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, StringConstraints, field_validator
 
+from bench.errors import BadFile
+from bench.files.atomic import write_file
+from bench.files.text import read_text
 from bench.files.tomlio import read_toml
 
 CONFIG_NAME = "ladder.toml"
@@ -38,6 +43,10 @@ admitted = []
 # input = 0
 # output = 0
 
+# Games that no longer count, each with the reason that the site shows. The record stays.
+# [withdrawn]
+# "matches/s1/g003.json" = "The seat had an engine's help."
+
 # An agent program of your own, to play as agent:mine:MODEL.
 # [agents.mine]
 # command = ["my-agent", "--model", "{model}", "{prompt}"]
@@ -67,6 +76,25 @@ class AgentProgram(BaseModel):
     """More variables to pass on to it."""
 
 
+class RunnerKey(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str
+    public: str = Field(pattern=r"^[A-Za-z0-9+/]{43}=$")
+    retired: date | None = None
+    """Its last day. What it had signed by then stays signed, and nothing more is taken from it."""
+
+
+class Product(BaseModel):
+    """Where the workflows install Ladder Bench from. It is on no package index, so never by its name."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    repository: str = Field(pattern=r"^(\.|(https|ssh|file)://\S+)$")
+    """A git URL; or ".", in Ladder Bench's own repository."""
+    commit: str | None = Field(default=None, pattern=r"^[0-9a-fA-F]{40}$")
+
+
 class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -82,6 +110,10 @@ class Config(BaseModel):
     prices: dict[str, Price] = {}
     """By `provider:model`, or by the model alone."""
     agents: dict[str, AgentProgram] = {}
+    keys: list[RunnerKey] = []
+    withdrawn: dict[str, Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]] = {}
+    """Reasons, by the record's path."""
+    product: Product | None = None
 
     @field_validator("headline", mode="before")
     @classmethod
@@ -103,6 +135,14 @@ class Config(BaseModel):
                     raise ValueError(f"{other!r} stands for both {owners[other]!r} and {name!r}; keep one")
         return aliases
 
+    @field_validator("withdrawn")
+    @classmethod
+    def _as_identities(cls, reasons: dict[str, str]) -> dict[str, str]:
+        return {path.strip().replace("\\", "/").removeprefix("./"): reason for path, reason in reasons.items()}
+
+    def key(self, public: str) -> RunnerKey | None:
+        return next((key for key in self.keys if key.public == public), None)
+
     def main_name(self, seat_name: str) -> str:
         return next((name for name, others in self.aliases.items() if seat_name in others), seat_name)
 
@@ -113,3 +153,14 @@ def load_config(root: Path) -> Config:
     if not path.exists():
         return Config()
     return read_toml(path, Config)
+
+
+def add_to_config(root: Path, table: str) -> None:
+    """Append a TOML table, and keep the maintainer's comments."""
+    path = root / CONFIG_NAME
+    text = (read_text(path, 1 << 20).rstrip() + "\n\n" if path.exists() else "") + table
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise BadFile(path, "config", f"cannot be added to ({error}); add this by hand:\n{table}") from None
+    write_file(path, text.encode())

@@ -123,7 +123,8 @@ class PuzzleRun:
 
     @property
     def trust(self) -> Trust:
-        return "reproduced" if all(each.played.reproduced for each in self.filed) else "self-reported"
+        levels = {each.verdict.trust for each in self.filed}
+        return "self-reported" if "self-reported" in levels else "signed" if "signed" in levels else "reproduced"
 
     @property
     def trusted(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bench.cli import ladder, mcp, plans, relay, reversi, site, ygo
+from bench.cli import keygen, ladder, mcp, plans, relay, reversi, site, ygo
 from bench.cli.output import JSON_WANTED, print_json, printable
 from bench.errors import LadderError
 from bench.files.paths import find_root
@@ -46,6 +46,7 @@ for command in (
     relay.relay,
     plans.run,
     plans.next_,
+    keygen.keygen,
     mcp.mcp,
     reversi.reversi,
     ygo.ygo,

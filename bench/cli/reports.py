@@ -43,14 +43,16 @@ def print_verdicts(verdicts: Sequence[Verdict]) -> None:
             click.echo(one_line(f"{verdict.path}: and {len(verdict.errors) - _ERRORS_SHOWN} more; --json lists all"))
         for finding in verdict.warnings:
             warn(f"{verdict.path}: {finding}")
-    passed, rated = sum(verdict.ok for verdict in verdicts), sum(verdict.rated for verdict in verdicts)
+    excused = sum(bool(verdict.withdrawn and not verdict.played) for verdict in verdicts)
+    passed, rated = sum(verdict.ok for verdict in verdicts) - excused, sum(verdict.rated for verdict in verdicts)
     games = [verdict.played for verdict in verdicts if verdict.played and not verdict.played.trial]
     tries = sum(bool(verdict.played and verdict.played.trial) for verdict in verdicts)
     unfinished = sum(played.outcome is None for played in games)
     kinds = f"{rated:,} ranked, {passed - rated - unfinished - tries:,} unranked"
     kinds += f", {unfinished:,} unfinished" if unfinished else ""
     kinds += f", {tries:,} at puzzles" if tries else ""
-    click.echo(f"{counted(passed, 'record')} passed ({kinds}), {len(verdicts) - passed:,} failed")
+    failed = f"{len(verdicts) - passed - excused:,} failed" + (f", {excused:,} withdrawn that would" if excused else "")
+    click.echo(f"{counted(passed, 'record')} passed ({kinds}), {failed}")
 
 
 def warn_of_failures(verdicts: Sequence[Verdict]) -> None:

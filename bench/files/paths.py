@@ -6,6 +6,8 @@ import os
 
 from bench.errors import LadderError
 
+KEPT = "kept"
+"""The series in which any game keeps a record whose id was taken by a new one."""
 _FORBIDDEN = frozenset('\\:*?"<>|\x7f' + "".join(map(chr, range(32))))
 _MAX_PART_BYTES = 200
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,9 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from bench.errors import BadFile
 from bench.files.tomlio import read_toml
-from bench.games import all_games
+from bench.games import all_games, game_named
 from bench.games.protocol import Game, JsonObject
 from bench.games.results import PlayedGame
+from bench.records.history import registered_in_advance
 from bench.records.verdict import Verdict
 
 State = Literal["planned", "unfinished", "finished", "no result", "failed", "not as planned"]
@@ -86,6 +87,8 @@ class Series:
     games: Sequence[PlannedGame]
     problem: str | None = None
     """Why its rounds cannot be read."""
+    registered: bool = False
+    """Its plan was merged before any of its games."""
 
     @property
     def gaps(self) -> Counter[State]:
@@ -106,7 +109,14 @@ class Series:
 
     def as_json(self) -> JsonObject:
         gaps = [{"path": each.path, "state": each.state} for each in self.games if each.state != "finished"]
-        return {"name": self.name, "game": self.game, "planned": len(self.games), "gaps": gaps, "problem": self.problem}
+        return {
+            "name": self.name,
+            "game": self.game,
+            "planned": len(self.games),
+            "gaps": gaps,
+            "problem": self.problem,
+            "registered": self.registered,
+        }
 
 
 def planned_series(root: Path, verdicts: Sequence[Verdict]) -> list[Series]:
@@ -122,4 +132,7 @@ def planned_series(root: Path, verdicts: Sequence[Verdict]) -> list[Series]:
                 PlannedGame.of(game, folder.name, one, each.league, by_path) for each in rounds for one in each.games
             ]
             found.append(Series(folder.name, game.name, games))
-    return found
+    folders = [f"{game_named(series.game).folder}/{series.name}" for series in found]
+    paths = {folder: [each.path for each in series.games] for folder, series in zip(folders, found, strict=True)}
+    early = registered_in_advance(root, paths)
+    return [replace(series, registered=folder in early) for folder, series in zip(folders, found, strict=True)]

@@ -5,8 +5,9 @@ from typing import Literal
 
 from bench.games.protocol import JsonObject
 from bench.games.results import Finding, PlayedGame, series_of
+from bench.records.signatures import Signature
 
-Trust = Literal["reproduced", "self-reported"]
+Trust = Literal["reproduced", "signed", "self-reported"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Verdict:
     """The seats' names before any alias."""
     digest: str | None = field(default=None, compare=False)
     """The SHA-256 of the bytes that passed, if it is known."""
+    signature: Signature | None = None
+    """One that holds, by a key of the ladder."""
+    withdrawn: str | None = None
+    """The maintainer's reason. A withdrawn record that fails is `ok`, has no `played`, and warns of its errors."""
 
     @property
     def ok(self) -> bool:
@@ -40,11 +45,13 @@ class Verdict:
     def trust(self) -> Trust | None:
         if self.played is None:
             return None
-        return "reproduced" if self.played.reproduced else "self-reported"
+        if self.played.reproduced:
+            return "reproduced"
+        return "signed" if self.signature and self.signature.finished else "self-reported"
 
     @property
     def trusted(self) -> bool:
-        return self.vouched or self.trust == "reproduced"
+        return self.vouched or self.trust in ("reproduced", "signed")
 
     def as_json(self) -> JsonObject:
         return {
@@ -53,6 +60,8 @@ class Verdict:
             "trust": self.trust,
             "ranked": self.rated,
             "unranked": self.played.unranked if self.played else None,
+            "signedRun": self.signature.run if self.signature else None,
+            "withdrawn": self.withdrawn,
             "errors": [asdict(finding) for finding in self.errors],
             "warnings": [asdict(finding) for finding in self.warnings],
         }

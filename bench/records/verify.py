@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bench.config import Config
+from bench.config import CONFIG_NAME, Config
 from bench.errors import UsageError
-from bench.files.paths import files_under
+from bench.files.paths import KEPT, files_under
 from bench.games import all_games, game_named
 from bench.games.protocol import Game
 from bench.games.results import Check, Finding, PlayedGame, series_of
 from bench.records.checks import Checked, checking, failure
 from bench.records.parallel import collector
+from bench.records.signatures import BadSignature, signature_of
 from bench.records.store import as_given, game_for, identity, record_files
 from bench.records.verdict import Verdict
 
@@ -21,7 +22,10 @@ def verify_ladder(root: Path, config: Config, replay: bool = True) -> list[Verdi
     checks: dict[str, Checked] = {}
     for game in all_games():
         checks |= _check_files(root, game, record_files(root, game), whole=True, replay=replay)
-    return _judge(checks, config)
+    if strays := sorted(config.withdrawn.keys() - checks.keys()):
+        message = f"[withdrawn] names {strays[0]}, which is not a record; write its path as `ladder verify` does"
+        checks[CONFIG_NAME] = _failure("config", message)
+    return _judge(root, checks, config)
 
 
 def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verdict]:
@@ -49,7 +53,7 @@ def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verd
             checks[identity(root, path)] = _failure("schema", "not a record; `ladder import` reads transcripts")
     for name, wanted in files.items():
         checks |= _check_files(root, game_named(name), sorted(set(wanted)), whole=False) if wanted else {}
-    return _judge(checks, config)
+    return _judge(root, checks, config)
 
 
 def _check_indexes(root: Path, path: Path) -> dict[str, Checked]:
@@ -77,26 +81,43 @@ def _failure(code: str, message: str) -> Checked:
     return Checked(failure(code, message), None)
 
 
-def _judge(checks: Mapping[str, Checked], config: Config) -> list[Verdict]:
-    verdicts = []
+def _judge(root: Path, checks: Mapping[str, Checked], config: Config) -> list[Verdict]:
+    verdicts = {path: _verdict(root, path, checks[path], config) for path in sorted(checks)}
     first_with: dict[str, str] = {}
-
-    def precedence(path: str) -> tuple[bool, bool, str]:
-        """Of two copies of a game, the one that counts is the one that was filed with more care."""
-        return series_of(path) not in config.vouched, series_of(path) in (None, "kept"), path
-
-    for path in sorted(checks, key=precedence):
-        check, digest = checks[path]
-        if check.errors or check.played is None:
-            verdicts.append(Verdict(path, check.errors, check.warnings))
+    for verdict in sorted(verdicts.values(), key=_precedence):
+        if not (played := verdict.played) or (played.unranked and not verdict.withdrawn):
             continue
-        played, warnings = _under_ladder_rules(check.played, config), check.warnings
-        if played.unranked is None and (original := first_with.setdefault(played.fingerprint, path)) != path:
+        # A withdrawn game comes first, so that no copy of it counts.
+        if (original := first_with.setdefault(played.fingerprint, verdict.path)) != verdict.path and verdict.rated:
+            warning = Finding("copy", f"has the moves, seats and times of {original}, so it is rated once")
             played = replace(played, unranked=f"a copy of {original}")
-            warnings += (Finding("copy", f"has the moves, seats and times of {original}, so it is rated once"),)
-        names = tuple(seat.name for seat in check.played.seats)
-        verdicts.append(Verdict(path, (), warnings, played, series_of(path) in config.vouched, names, digest))
-    return sorted(verdicts, key=lambda verdict: verdict.path)
+            verdicts[verdict.path] = replace(verdict, played=played, warnings=(*verdict.warnings, warning))
+    return list(verdicts.values())
+
+
+def _precedence(verdict: Verdict) -> tuple[bool, bool, bool, bool]:
+    """Of two copies of a game, the one that counts is the one that was filed with more care."""
+    return not verdict.withdrawn, not verdict.signature, not verdict.vouched, verdict.series in (None, KEPT)
+
+
+def _verdict(root: Path, path: str, checked: Checked, config: Config) -> Verdict:
+    check, reason, signature = checked.check, config.withdrawn.get(path), None
+    errors, warnings = check.errors, check.warnings
+    if check.played and not errors:
+        try:
+            signature = signature_of(root, path, check.played.league.game, config)
+        except BadSignature as bad:
+            errors, warnings = ((), (*warnings, bad.finding)) if bad.is_harmless else ((bad.finding,), warnings)
+    if errors or check.played is None:
+        return Verdict(path, (), errors + warnings, withdrawn=reason) if reason else Verdict(path, errors, warnings)
+    played = _under_ladder_rules(check.played, config)
+    if reason:
+        trial = played.trial and replace(played.trial, caveat="a try was withdrawn")
+        played = replace(played, unranked=f"withdrawn: {reason}", trial=trial)
+    names = check.played.seats[0].name, check.played.seats[1].name
+    return Verdict(
+        path, (), warnings, played, series_of(path) in config.vouched, names, checked.digest, signature, reason
+    )
 
 
 def _under_ladder_rules(played: PlayedGame, config: Config) -> PlayedGame:

@@ -39,7 +39,8 @@ def overview_outputs(overview: Overview) -> Iterator[Output]:
     yield from _league_pages(overview, leagues, series, listing)
     yield from _seat_outputs(overview, leagues, listing)
     yield from _puzzle_pages(overview)
-    yield from _paged("games/index.html", "games.html", entries, listing=listing, failed=failed)
+    withdrawn = [verdict for verdict in ladder.verdicts if verdict.withdrawn]
+    yield from _paged("games/index.html", "games.html", entries, listing=listing, failed=failed, withdrawn=withdrawn)
     yield File("games/index.json", listing.index())
     for outputs in (chart_outputs, equipment_outputs, preview_outputs, check_outputs):
         yield from outputs(overview)

@@ -1,13 +1,7 @@
-import subprocess
 
 import pytest
 
-from tests.support import ladder
-
-
-def git(folder, *arguments):
-    command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", *map(str, arguments)]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
+from tests.support import git, ladder
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import time
 from bench.errors import IllegalAction, LadderError
 from bench.files.atomic import FileLock, create_file, make_parent, replace_file
 from bench.files.jsonio import MAX_BYTES, dump_json, read_json
-from bench.files.paths import path_for_id
+from bench.files.paths import KEPT, path_for_id
 from bench.games.reversi import clock
 from bench.games.reversi.scoresheet import Scoresheet
 
@@ -53,7 +53,7 @@ class Referee:
             raise LadderError(f"{self.id} is a game of a series, and its index lists it; choose another --id")
         with open(self.path, "rb") as file:
             data = file.read()
-        stem = f"kept/{self.id}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
+        stem = f"{KEPT}/{self.id}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
         kept, copies = stem, 1
         while True:
             try:
