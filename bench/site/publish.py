@@ -76,7 +76,8 @@ def _fetch_tip(git: Git, remote: str, branch: str) -> str | None:
     tip = git.do("rev-parse", tracking)
     prefix = git.do("rev-parse", "--show-prefix")
     own_files = [prefix + name for name in (CONFIG_NAME, *record_folders())]
-    if git.do("ls-tree", "--full-tree", tip, "--", *own_files):
+    listed = git.do("ls-tree", "--full-tree", "-rz", "--name-only", tip, "--", *own_files).split("\0")
+    if any(name and not name.endswith(".html") for name in listed):  # The site has pages under series/ too.
         raise LadderError(
             f"{branch} on {remote} holds a ladder's own files, and the site would replace them; "
             "give --branch one that holds the site alone"
