@@ -57,8 +57,8 @@ def relay(
     RECORD is a path or a Reversi id. With none, every running game is posted, as they start.
     """
     from bench.config import load_config
-    from bench.games.reversi.broadcast import broadcast as reversi_broadcast
-    from bench.games.ygo.broadcast import broadcast as ygo_broadcast
+    from bench.games import all_games
+    from bench.games.broadcasting import Broadcastable
     from bench.live.relay import VARIABLE, Address, Options, Relay, TimeIsUp, Webhook
     from bench.players.settings import Settings
 
@@ -77,7 +77,9 @@ def relay(
     options = Options(private, forum, thread_id, title, (first, second), link or site)
     home = next((url for url in (config.source, site) if url and url.isascii()), _NO_HOME)
     deadline = time.monotonic() + (60 * minutes if minutes else math.inf)
-    broadcasters = {"reversi": reversi_broadcast, "ygo": ygo_broadcast}
+    broadcasters = {game.name: game.broadcast for game in all_games() if isinstance(game, Broadcastable)}
+    if found and found[0].name not in broadcasters:
+        raise UsageError(f"{record} is a game of {found[0].title}, which cannot be relayed; name another record")
     with (
         closing(Webhook(address, warn, home, deadline)) as webhook,
         closing(Relay(root, webhook, broadcasters, options, _tell, warn, interval)) as relaying,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from bench.games.showing import LiveView
 
@@ -22,3 +23,15 @@ class Broadcast:
 
 Broadcaster = Callable[[Path, bool], Broadcast]
 """Takes what `Watchable.live_view` takes, and like it takes no lock and writes nothing."""
+
+
+@runtime_checkable
+class Broadcastable(Protocol):
+    def broadcast(self, path: Path, keyed: bool) -> Broadcast:
+        """A `Broadcaster`. Without `keyed`, even a finished game's frames hold no hidden card."""
+
+
+@runtime_checkable
+class Dealt(Broadcastable, Protocol):
+    def deal_of(self, path: Path) -> str | None:
+        """Equal for games whose hidden cards were shuffled alike. None if there is no deal, or it cannot be read."""

@@ -125,7 +125,7 @@ class Routes(Handler):
         if live and kind == "html":
             self._page(pages.game(live, site.config, self.keyed))
         elif live and kind == "events":
-            self._stream(lambda: live.stamp, lambda: pages.game_news(live, self.keyed))
+            self._stream(lambda: (live.stamp, live.public.over), lambda: pages.game_news(live, self.keyed))
         elif kind in ("html", "verified") and (path := self._ended(token)):
             page = addresses.game_page(path)
             self._redirect(page if site.read(page) else "games/index.html")

@@ -86,6 +86,9 @@ class ServedSite:
             self._built_from = self._without_running(sources)
             self._build(sources)
             self._built_from = self._without_running({path: sources[path] for path in self._built_from})
+            if any(_has_result(each) and self._watcher.has_twin_in_play(each.path) for each in self._verdicts):
+                self._built_from = None  # The twin came to light in the middle of the build.
+                continue
             # A new game can take a finished one's file in the middle of a build, and must not stay on its page.
             if all(stamp(self._root / each.path) == sources.get(each.path) for each in self._verdicts if each.played):
                 return
@@ -105,6 +108,9 @@ class ServedSite:
             if verdict.path not in sources and verdict.played:
                 continue  # It appeared just now, and the next build takes it.
             if _has_result(verdict):
+                if self._watcher.has_twin_in_play(verdict.path):
+                    self._watcher.is_running(verdict.path)
+                    continue
                 self._watcher.note_finished(verdict.path, sources[verdict.path])
             elif self._watcher.is_running(verdict.path) or (verdict.played and verdict.played.resumable):
                 continue

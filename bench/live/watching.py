@@ -6,10 +6,12 @@ import secrets
 import threading
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from bench.errors import LadderError
 from bench.games import all_games
+from bench.games.broadcasting import Dealt
 from bench.games.protocol import Game
 from bench.games.showing import LiveView, Watchable
 from bench.live.server import Stamp, stamp, warn
@@ -17,13 +19,20 @@ from bench.records.store import game_for, identity, record_files
 
 _POLL_SECONDS = 0.1
 _ENDED_KEPT = 12
+_WITHHELD = "Its record is withheld until the game with the same shuffle ends."
+
+Mark = tuple[Stamp | None, bool]
 
 
 class LiveGame:
     def __init__(self, token: str, path: str, file: Path, game: Game) -> None:
         self.token, self.path, self.file, self.game = token, path, file, game
         self.stamp: Stamp | None = None
-        self._views: dict[bool, tuple[Stamp | None, LiveView]] = {}
+        self.in_play = False
+        """Its record has no result yet."""
+        self.twinned = False
+        """Another game in play has the same deal, so this one counts as running even after its end."""
+        self._views: dict[bool, tuple[Mark, LiveView]] = {}
         self._reading = {False: threading.Lock(), True: threading.Lock()}
 
     @property
@@ -33,14 +42,13 @@ class LiveGame:
 
     def view(self, keyed: bool) -> LiveView:
         """One replay for each change, however many watch. If the file turns unreadable, the last view stands."""
-        assert isinstance(self.game, Watchable)
         with self._reading[keyed]:
-            now, known = stamp(self.file), self._views.get(keyed)
+            now, known = (stamp(self.file), self.twinned), self._views.get(keyed)
             if known is None or known[0] != now:
                 try:
                     if self.file.is_symlink():
                         raise LadderError(f"{self.path}: is a symbolic link")
-                    view = self.game.live_view(self.file, keyed)
+                    view = self._read(keyed, twinned=now[1])
                 except Exception:  # One file must never stop the others from being watched.
                     if False not in self._views:
                         raise
@@ -48,6 +56,15 @@ class LiveGame:
                     view = LiveView(last.replay, last.seats, last.over, "Its record cannot be read just now.")
                 self._views[keyed] = now, view
             return self._views[keyed][1]
+
+    def _read(self, keyed: bool, twinned: bool) -> LiveView:
+        assert isinstance(self.game, Watchable)
+        view = self.game.live_view(self.file, keyed)
+        self.in_play = not view.over
+        if view.over and twinned and isinstance(self.game, Dealt):
+            view = self.game.broadcast(self.file, keyed).view
+            return replace(view, over=False, status=f"{view.status.rstrip('.')}. {_WITHHELD}")
+        return view
 
 
 class Watcher:
@@ -59,6 +76,7 @@ class Watcher:
         """Goes up whenever a record changes."""
         self._games: dict[str, LiveGame] = {}
         self._at_rest: dict[str, Stamp | None] = {}
+        self._deals: dict[str, tuple[Stamp | None, str | None]] = {}
         self._salt = secrets.token_bytes(16)
         self._news = threading.Condition()
         self._wanted = threading.Event()
@@ -83,21 +101,35 @@ class Watcher:
         """Saves replaying a record that has been verified."""
         self._at_rest[path] = seen
 
+    def has_twin_in_play(self, path: str) -> bool:
+        """Then its record would give away that game's hidden cards."""
+        deals = {self._deal(game.path, game.stamp) for game in self.games() if game.in_play and game.path != path}
+        return bool(deals - {None}) and self._deal(path, stamp(self.root / path)) in deals - {None}
+
+    def _deal(self, path: str, seen: Stamp | None) -> str | None:
+        if path not in self._deals or self._deals[path][0] != seen:
+            game = game_for(file := self.root / path)
+            self._deals[path] = seen, game.deal_of(file) if isinstance(game, Dealt) else None
+        return self._deals[path][1]
+
     def is_running(self, path: str) -> bool:
-        """Reads the record if it has changed."""
+        """Or withheld for its twin's sake. Reads the record if it has changed."""
         file = self.root / path
         now, known, game = stamp(file), self._games.get(path), game_for(file)
-        if known is None and (game is None or self._at_rest.get(path) == now or not isinstance(game, Watchable)):
+        twinned = self.has_twin_in_play(path)
+        at_rest = self._at_rest.get(path) == now and not twinned
+        if known is None and (game is None or at_rest or not isinstance(game, Watchable)):
             return False
         assert game
         live = known or LiveGame(self.token_of(path), path, file, game)
+        was_twinned, live.twinned = live.twinned, twinned
         try:
             over = live.view(keyed=False).over
         except Exception:  # The site lists it among the files that fail, and says why.
             over = True
         if over:
             self._at_rest[path] = now
-        if (known or not over) and live.stamp != now:
+        if (known or not over) and (live.stamp, was_twinned) != (now, twinned):
             with self._news:
                 live.stamp, self._games[path] = now, live
                 self._announce()
@@ -139,6 +171,11 @@ class Watcher:
         files = {identity(self.root, file): seen for file in listed if (seen := stamp(file))}
         for path, seen in files.items():
             if path in self._games or self._at_rest.get(path) != seen:
+                self.is_running(path)
+        # Only now is it known which games are in play.
+        deals = {self._deal(game.path, game.stamp) for game in self.games() if game.in_play} - {None}
+        for path, seen in files.items():
+            if path in self._games or (deals and self._deal(path, seen) in deals):
                 self.is_running(path)
         with self._news:
             ended = sorted((game.stamp or (0, 0, 0), path) for path, game in self._games.items() if game.public.over)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
+from bench.games.broadcasting import Broadcast
 from bench.games.protocol import Action, Bot, Game, Grader, Grades, JsonObject, Setup, Tool
 from bench.games.results import Check, League, Seat
 from bench.games.reversi import classic, importing, planning, series, table
@@ -111,6 +112,11 @@ class Reversi:
         from bench.games.reversi.live import live_view
 
         return live_view(path, keyed)
+
+    def broadcast(self, path: Path, keyed: bool) -> Broadcast:
+        from bench.games.reversi.broadcast import broadcast
+
+        return broadcast(path, keyed)
 
     def picture(self, replay: JsonObject, ply: int, names: tuple[str, str]) -> bytes:
         from bench.games.reversi.picture import picture

@@ -6,6 +6,7 @@ from itertools import permutations
 from pathlib import Path
 
 from bench.errors import UsageError
+from bench.games.broadcasting import Broadcast
 from bench.games.protocol import (
     Bot,
     Column,
@@ -157,6 +158,16 @@ class YuGiOh:
         from bench.games.ygo.live import live_view
 
         return live_view(path, keyed)
+
+    def broadcast(self, path: Path, keyed: bool) -> Broadcast:
+        from bench.games.ygo.broadcast import broadcast
+
+        return broadcast(path, keyed)
+
+    def deal_of(self, path: Path) -> str | None:
+        from bench.games.ygo.live import deal_of
+
+        return deal_of(path)
 
     def picture(self, replay: JsonObject, ply: int, names: tuple[str, str]) -> bytes:
         from bench.games.ygo.picture import picture

@@ -4,10 +4,11 @@ Without the key, frames are not one for each decision (see `PublicCamera`), and 
 A duel's full replay has `public_plies`: for each of those frames, its own frame of the same position.
 """
 
+import atexit
 import threading
 from pathlib import Path
 
-from bench.errors import BadFile
+from bench.errors import BadFile, LadderError
 from bench.games.protocol import JsonObject
 from bench.games.results import Seat
 from bench.games.showing import LiveView
@@ -30,6 +31,17 @@ def live_view(path: Path, keyed: bool) -> LiveView:
     except Mismatch as mismatch:
         cause = f"{mismatch}; `ladder verify` says more" if keyed else "it does not replay; `ladder verify` says why"
         raise BadFile(path, mismatch.finding.code, cause) from None
+
+
+def deal_of(path: Path) -> str | None:
+    """The decks are in no order, since a record tells its seed, and so the shuffle of either seating."""
+    try:
+        if is_try(path):
+            return None
+        config = read_journal(path).config
+    except (LadderError, OSError):
+        return None
+    return f"{config.seed} {sorted(deck.main for deck in config.deck_lists)}"
 
 
 def _of_duel(path: Path, journal: Journal, keyed: bool) -> LiveView:
@@ -83,6 +95,14 @@ def _take(key: tuple[Path, bool], journal: Journal) -> Filming | None:
         filming.close()
         return None
     return filming
+
+
+@atexit.register
+def _close_filmings() -> None:
+    """A core that is left to the interpreter's shutdown outlives the library that must free it."""
+    with _lock:
+        while _filmings:
+            _filmings.popitem()[1].close()
 
 
 def _keep(key: tuple[Path, bool], filming: Filming) -> None:
