@@ -1,5 +1,6 @@
 """Which records to follow, and when to read them again."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ from bench.records.store import identity, record_files
 from bench.site.addresses import record_label
 
 _RECENT_SECONDS = 3600
+_SEED_IN_NAME = re.compile(r"_seed_-?\d+")
 """An unfinished game that has not changed for longer is left alone until it does."""
 
 
@@ -103,6 +105,8 @@ class Relay:
     def _read(self, game: Game, path: Path) -> Script:
         broadcast = self.broadcasters[game.name](path, self.options.private)
         label = record_label(identity(self.root, path)) if path.is_relative_to(self.root) else path.stem
+        if not self.options.private:  # The seed gives away every hidden card.
+            label = _SEED_IN_NAME.sub("", label)
         return Script(game, broadcast, self.options, label)
 
     def _reread(self, game: Game, path: Path) -> Script | None:

@@ -279,3 +279,20 @@ def test_a_blind_seat_is_named_only_in_a_private_channel(tmp_path, discord, rela
     assert ("model-one" in public["content"], "model-one" in private["content"]) == (False, True)
     game = game_named("reversi")
     assert public["files"] == [game.picture(game.frames(path), 0, ("Blind seat", "Blind seat"))]
+
+
+def test_a_duels_posts_are_its_public_frames_though_its_end_renumbers_them(tmp_path, discord, relay):
+    sample, game = Path(__file__).parents[2] / "samples/ygo-v1/runs/greedy-random.jsonl", game_named("ygo")
+    lines, record = sample.read_bytes().splitlines(keepends=True), tmp_path / "duel_seed_918273.jsonl"
+    record.write_bytes(b"".join(lines[:-7]))
+    relay(record, "--once")
+    before = len(discord.posts())
+    record.write_bytes(b"".join(lines))
+    relay(record)
+    full, public = game.frames(record), game.broadcast(record, False).view.replay
+    assert 1 < before < len(full["public_plies"]) < len(full["frames"])
+    *moves, result = discord.texts()
+    assert plies([*moves, result]) == [*range(len(full["public_plies"])), "result"]
+    captions = [as_text(game.caption(public, ply), 2000) for ply in range(len(moves))]
+    assert [text[-len(caption) :] for text, caption in zip(moves, captions, strict=True)] == captions
+    assert "918273" not in "".join(discord.texts())
