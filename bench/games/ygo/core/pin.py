@@ -32,6 +32,10 @@ def core_pin() -> CorePin:
     return CorePin(pin["package"], pin["version"], pin["file"], pin["sha256"])
 
 
+GAUGE_ADDRESS = (2 << 20) + 8
+"""Of an i64 in the core's memory, between the host's result and script name."""
+
+
 def wasm_path() -> Path:
     return cache_folder() / "ygo" / "core" / f"{core_pin().sha256[:16]}.wasm"
 

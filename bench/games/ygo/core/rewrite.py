@@ -15,9 +15,11 @@ becomes
 `rethrow` throws that local again. `delegate` catches everything and branches to a landing block round the body of
 its target, after which the exception is thrown again. This covers what Emscripten emits for C++: every tag carries
 one i32, no `try` takes parameters, and there are no vector or atomic instructions.
+
+The same pass can add `Tolls`, which `gauge.py` uses.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 BLOCK, LOOP, IF, TRY, CATCH, RETHROW, THROW_REF, END = 0x02, 0x03, 0x04, 0x06, 0x07, 0x09, 0x0A, 0x0B
@@ -34,6 +36,7 @@ _IMMEDIATES = {
 }
 _FLOAT_WIDTHS = {0x43: 4, 0x44: 8}
 _PREFIX = 0xFC
+_BULK_MEMORY = (10, 11)
 _PREFIXED_IMMEDIATES = (0, 0, 0, 0, 0, 0, 0, 0, 2, 1, 2, 1, 2, 1, 2, 1, 1, 1)
 
 
@@ -60,7 +63,7 @@ class _Reader:
         return self.take(self.number())
 
 
-def _leb(value: int, signed: bool = False) -> bytes:
+def leb(value: int, signed: bool = False) -> bytes:
     out = bytearray()
     while value >= (0x40 if signed else 0x80):
         out.append(value & 0x7F | 0x80)
@@ -69,7 +72,15 @@ def _leb(value: int, signed: bool = False) -> bytes:
 
 
 def _sized(data: bytes) -> bytes:
-    return _leb(len(data)) + data
+    return leb(len(data)) + data
+
+
+@dataclass(frozen=True)
+class Tolls:
+    """Code to add at the top of every loop, and before every `memory.copy` and `memory.fill`."""
+
+    loop: bytes = b""
+    bulk_memory: bytes = b""
 
 
 @dataclass
@@ -91,15 +102,17 @@ class _Scope:
 
 @dataclass
 class _Control:
-    """A control instruction, with the plain code before it."""
+    """A control or bulk memory instruction, with the plain code before it."""
 
     before: bytes
     opcode: int
     scopes: list[_Scope]
     """The scope that it opens, continues or closes, or those that it branches to."""
+    immediates: bytes = b""
 
 
 def _skip_plain(code: _Reader) -> None:
+    """Up to the next control instruction, `memory.copy` or `memory.fill`."""
     data, at = code.data, code.at
     while True:
         opcode = data[at]
@@ -108,7 +121,7 @@ def _skip_plain(code: _Reader) -> None:
             at += 1
         elif opcode in _FLOAT_WIDTHS:
             at, count = at + 1 + _FLOAT_WIDTHS[opcode], 0
-        elif opcode == _PREFIX:
+        elif opcode == _PREFIX and data[at + 1] not in _BULK_MEMORY:
             at, count = at + 2, _PREFIXED_IMMEDIATES[data[at + 1]]
         else:
             code.at = at
@@ -144,6 +157,9 @@ def _controls(code: _Reader, function: _Scope) -> Iterator[_Control]:
             target.has_landing = True
         elif opcode == END:
             stack.pop()
+        elif opcode == _PREFIX:
+            yield _Control(before, opcode, scopes, code.take(1 + _PREFIXED_IMMEDIATES[code.data[code.at]]))
+            continue
         else:
             raise ValueError(f"unsupported opcode {opcode:#04x}")
         yield _Control(before, opcode, scopes)
@@ -152,11 +168,12 @@ def _controls(code: _Reader, function: _Scope) -> Iterator[_Control]:
 class _Writer:
     """One function's new code."""
 
-    def __init__(self, first_free_local: int, catch_type: bytes) -> None:
+    def __init__(self, first_free_local: int, catch_type: bytes, tolls: Tolls) -> None:
         self.code = bytearray()
         self.new_locals = 0
         self._first_free_local = first_free_local
         self._catch_type = catch_type
+        self._tolls = tolls
         self._innermost = 0
         self._open_tries = 0
 
@@ -167,18 +184,22 @@ class _Writer:
             self._open_try(scope)
         elif opcode in (BLOCK, LOOP, IF):
             scope.label = self._open(opcode, scope.block_type)
+            if opcode == LOOP:
+                self.code += self._tolls.loop
+        elif opcode == _PREFIX:
+            self.code += self._tolls.bulk_memory + bytes([opcode]) + control.immediates
         elif opcode in (BR, BR_IF, BR_TABLE):
             self.code.append(opcode)
             if opcode == BR_TABLE:
-                self.code += _leb(len(control.scopes) - 1)
+                self.code += leb(len(control.scopes) - 1)
             self.code += b"".join(self._depth(target.label) for target in control.scopes)
         elif opcode == RETHROW:
-            self.code += bytes([LOCAL_GET, *_leb(scope.caught), THROW_REF])
+            self.code += bytes([LOCAL_GET, *leb(scope.caught), THROW_REF])
         elif opcode in (CATCH, CATCH_ALL):
             self._leave_body(scope)
             self.code += bytes([BR, *self._depth(scope.label)])
             self._close()
-            self.code += bytes([LOCAL_SET, *_leb(scope.caught)])
+            self.code += bytes([LOCAL_SET, *leb(scope.caught)])
         else:
             self._leave_body(scope)
             self._close()
@@ -207,12 +228,12 @@ class _Writer:
         for tag in reversed(scope.handlers):
             self._open(BLOCK, bytes([EXNREF]) if tag is None else self._catch_type)
         clauses = [
-            bytes([CATCH_ALL_REF_CLAUSE] if tag is None else [CATCH_REF_CLAUSE, *_leb(tag)]) + _leb(depth)
+            bytes([CATCH_ALL_REF_CLAUSE] if tag is None else [CATCH_REF_CLAUSE, *leb(tag)]) + leb(depth)
             for depth, tag in enumerate(scope.handlers)
         ]
         if scope.delegates_to:
             clauses = [bytes([CATCH_ALL_REF_CLAUSE, *self._depth(scope.delegates_to.landing)])]
-        self._open(TRY_TABLE, scope.block_type + _leb(len(clauses)) + b"".join(clauses))
+        self._open(TRY_TABLE, scope.block_type + leb(len(clauses)) + b"".join(clauses))
         self.enter_body(scope)
 
     def _open(self, opcode: int, immediates: bytes) -> int:
@@ -225,22 +246,27 @@ class _Writer:
         self._innermost -= 1
 
     def _depth(self, label: int) -> bytes:
-        return _leb(self._innermost - label)
+        return leb(self._innermost - label)
 
 
-def _rewrite_function(body: bytes, parameters: int, catch_type: bytes) -> bytes:
+def _rewrite_function(body: bytes, parameters: int, catch_type: bytes, tolls: Callable[[int], Tolls]) -> bytes:
     code = _Reader(body)
     groups = [(code.number(), code.take(1)) for _ in range(code.number())]
     function = _Scope(BLOCK)
     controls = list(_controls(code, function))
-    if not any(control.opcode == TRY for control in controls):
+    spare = parameters + sum(count for count, _ in groups)
+    added = tolls(spare)
+    if added != Tolls():
+        groups.append((1, bytes([I32])))
+        spare += 1
+    elif not any(control.opcode == TRY for control in controls):
         return body
-    writer = _Writer(parameters + sum(count for count, _ in groups), catch_type)
+    writer = _Writer(spare, catch_type, added)
     writer.enter_body(function)
     for control in controls:
         writer.write(control)
     groups.append((writer.new_locals, bytes([EXNREF])))
-    return _leb(len(groups)) + b"".join(_leb(count) + kind for count, kind in groups) + writer.code
+    return leb(len(groups)) + b"".join(leb(count) + kind for count, kind in groups) + writer.code
 
 
 def _parameter_count(types: _Reader) -> int:
@@ -249,7 +275,8 @@ def _parameter_count(types: _Reader) -> int:
     return len(parameters)
 
 
-def rewrite_exceptions(module: bytes) -> bytes:
+def rewrite_exceptions(module: bytes, tolls: Callable[[int], Tolls] = lambda _spare: Tolls()) -> bytes:
+    """`tolls` is given the index of a spare i32 local in each function."""
     reader = _Reader(module)
     out = bytearray(reader.take(8))
     by_type: list[int] = []
@@ -259,14 +286,14 @@ def rewrite_exceptions(module: bytes) -> bytes:
         section = _Reader(content)
         if kind == TYPE_SECTION:
             count = section.number()
-            content = _leb(count + 1) + content[section.at :] + bytes([FUNCTION_TYPE, 0, 2, I32, EXNREF])
+            content = leb(count + 1) + content[section.at :] + bytes([FUNCTION_TYPE, 0, 2, I32, EXNREF])
             by_type = [_parameter_count(section) for _ in range(count)]
         elif kind == FUNCTION_SECTION:
             by_function = [by_type[section.number()] for _ in range(section.number())]
         elif kind == CODE_SECTION:
-            catch_type = _leb(len(by_type), signed=True)
-            content = _leb(section.number()) + b"".join(
-                _sized(_rewrite_function(section.sized(), parameters, catch_type)) for parameters in by_function
+            catch_type = leb(len(by_type), signed=True)
+            content = leb(section.number()) + b"".join(
+                _sized(_rewrite_function(section.sized(), parameters, catch_type, tolls)) for parameters in by_function
             )
         out += bytes([kind]) + _sized(content)
     return bytes(out)

@@ -15,6 +15,7 @@ import wasmtime
 from wasmtime import _ffi as capi
 
 from bench.games.ygo.core.compiled import engine
+from bench.games.ygo.core.pin import GAUGE_ADDRESS
 from bench.games.ygo.errors import EngineFault
 
 MEMORY_BYTES = 128 << 20
@@ -50,6 +51,10 @@ _define = _c_function(
 )
 
 
+class GaugeEmpty(Exception):
+    """The step was long, and only real fuel can tell whether it was too long."""
+
+
 class _Running(threading.local):
     sandbox: "Sandbox"
     failure: BaseException | None = None
@@ -82,8 +87,11 @@ def _callback(function: Import, kind: wasmtime.FuncType) -> Any:
 class Program:
     """A module joined to its imports."""
 
-    def __init__(self, module: wasmtime.Module, imports: Mapping[str, Import], memory: str) -> None:
-        linker = wasmtime.Linker(engine())
+    def __init__(
+        self, module: wasmtime.Module, imports: Mapping[str, Import], memory: str, gauged: bool = True
+    ) -> None:
+        self.gauged = gauged
+        linker = wasmtime.Linker(engine(gauged))
         self._callbacks = []
         for wanted in module.imports:
             kind = wanted.type
@@ -104,14 +112,15 @@ class Sandbox:
     def __init__(self, program: Program, context: Any) -> None:
         self.context = context
         self._program = program
-        self._store = wasmtime.Store(engine())
+        self._store = wasmtime.Store(engine(program.gauged))
         self._store.set_limits(memory_size=MEMORY_BYTES)
         self._handle = _address(self._store._context())
         self._values = _ffi.new("uint32_t[]", _MOST_VALUES * _WORDS_PER_VALUE)
         self._trap = _ffi.new("void**")
         self._fuel = _ffi.new("uint64_t*")
         self._functions: dict[str, Any] = {}
-        self.refuel()
+        if not program.gauged:
+            self.refuel()
         try:
             self._exports = program.linked.instantiate(self._store).exports(self._store)
             memory = self._exports[program.memory]
@@ -120,13 +129,23 @@ class Sandbox:
             memory.grow(self._store, MEMORY_BYTES // _PAGE - memory.size(self._store))
         except wasmtime.WasmtimeError as error:
             raise EngineFault(f"the rules core could not start: {' '.join(str(error).split())}") from None
-        self.memory = memoryview(_ffi.buffer(_address(memory.data_ptr(self._store)), MEMORY_BYTES))
+        start = _ffi.cast("char*", _address(memory.data_ptr(self._store)))
+        self.memory = memoryview(_ffi.buffer(start, MEMORY_BYTES))
+        self._gauge = _ffi.cast("int64_t*", start + GAUGE_ADDRESS)
+        self.refuel()
 
     def refuel(self, fuel: int = FUEL) -> None:
-        _set_fuel(self._open_handle(), fuel)
+        handle = self._open_handle()
+        if self._program.gauged:
+            self._gauge[0] = fuel
+        else:
+            _set_fuel(handle, fuel)
 
     def fuel(self) -> int:
-        _get_fuel(self._open_handle(), self._fuel)
+        handle = self._open_handle()
+        if self._program.gauged:
+            return int(self._gauge[0])
+        _get_fuel(handle, self._fuel)
         return int(self._fuel[0])
 
     def call(self, export: str, *arguments: int) -> int:
@@ -185,6 +204,8 @@ class Sandbox:
         failure, _running.failure = _running.failure, None
         if failure:
             return failure
+        if self._program.gauged and self.fuel() < 0:
+            return GaugeEmpty()
         if cause == "out of fuel":
             return EngineFault("a script ran too long without reaching a decision, and was stopped")
         return EngineFault(f"the rules core crashed: {cause}")

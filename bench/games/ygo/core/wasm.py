@@ -5,16 +5,18 @@ start, the opening image and every allocation made here are therefore part of th
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from bench.games.ygo.cards import Pool
 from bench.games.ygo.core import abi
 from bench.games.ygo.core.compiled import load_module
 from bench.games.ygo.core.interface import CoreOptions
-from bench.games.ygo.core.sandbox import Import, Program, Sandbox
+from bench.games.ygo.core.sandbox import GaugeEmpty, Import, Program, Sandbox
 from bench.games.ygo.errors import EngineFault
 
 # The build's minified exports.
@@ -38,6 +40,8 @@ _NOT_SUPPORTED = 52
 _PLACEHOLDER_SEEDS = (0x243F6A8885A308D3, 0x13198A2E03707344, 0xA4093822299F31D0, 0x082EFA98EC4E6C89)
 _DUEL_STRUCT_SIZE = 1024
 _OPENINGS_KEPT = 4
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -200,21 +204,69 @@ class WasmCore:
         return bytes(box.memory[start : start + box.word(_RESULT)])
 
 
+class GaugedCore:
+    """Plays on the gauge, and starts again on real fuel if a step empties it. The heap is the same on both."""
+
+    def __init__(self, make: Callable[[bool], WasmCore]) -> None:
+        self._make = make
+        self._steps: list[Callable[[WasmCore], object]] = []
+        try:
+            self._core = make(True)
+        except GaugeEmpty:
+            self._core = make(False)
+
+    def load_script(self, name: str, source: bytes) -> None:
+        self._play(lambda core: core.load_script(name, source))
+
+    def add_card(self, seat: int, code: int, location: int) -> None:
+        self._play(lambda core: core.add_card(seat, code, location))
+
+    def start(self) -> None:
+        self._play(WasmCore.start)
+
+    def advance(self, response: bytes | None) -> list[bytes]:
+        return self._play(lambda core: core.advance(response))
+
+    def look(self, flags: int, locations: Sequence[tuple[int, int]]) -> tuple[bytes, list[bytes]]:
+        return self._run(lambda core: core.look(flags, locations))
+
+    def close(self) -> None:
+        self._core.close()
+
+    def _play(self, step: Callable[[WasmCore], Result]) -> Result:
+        result = self._run(step)
+        self._steps.append(step)
+        return result
+
+    def _run(self, step: Callable[[WasmCore], Result]) -> Result:
+        with suppress(GaugeEmpty):
+            return step(self._core)
+        emptied, self._core = self._core, self._make(False)
+        emptied.close()
+        for earlier in self._steps:
+            earlier(self._core)
+        return step(self._core)
+
+
 @cache
-def _program(wasm: Path) -> Program:
-    return Program(load_module(wasm), _IMPORTS, _MEMORY)
+def _program(wasm: Path, gauged: bool) -> Program:
+    return Program(load_module(wasm, gauged), _IMPORTS, _MEMORY, gauged)
 
 
 _openings: dict[tuple[object, ...], _Opening] = {}
 _preparing = threading.Lock()
 
 
-def new_duel(wasm: Path, pool: Pool, options: CoreOptions) -> WasmCore:
+def new_duel(wasm: Path, pool: Pool, options: CoreOptions) -> GaugedCore:
+    return GaugedCore(partial(_new_core, wasm, pool, options))
+
+
+def _new_core(wasm: Path, pool: Pool, options: CoreOptions, gauged: bool) -> WasmCore:
     seeds = abi.pack_seeds(options.seeds)
     rules = replace(options, seeds=_PLACEHOLDER_SEEDS)
     key = (pool.identity, tuple(pool.prelude), rules)
     with _preparing:
-        program = _program(wasm)
+        program = _program(wasm, gauged)
         opening = _openings.pop(key) if key in _openings else _make_opening(program, pool, rules)
         _openings[key] = opening  # Last, as the most recently used.
         if len(_openings) > _OPENINGS_KEPT:

@@ -2,10 +2,12 @@
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
-from bench.games.ygo.core import sandbox
+from bench.games.ygo.core import CoreOptions, sandbox, wasm
+from bench.games.ygo.core.pin import wasm_path
 from bench.games.ygo.errors import EngineFault
 from tests.games.ygo.core import tiny
 from tests.games.ygo.core.support import require_core
@@ -74,3 +76,32 @@ def test_a_loop_whose_work_is_outside_wasm_is_stopped_too(build, monkeypatch, ca
 def test_a_script_that_passes_a_limit_is_a_fault(build, source, message):
     with tiny.new_duel(build) as core, pytest.raises(EngineFault, match=message):
         core.load_script("t.lua", source)
+
+
+def test_a_long_step_that_empties_the_gauge_is_played_on_real_fuel_to_the_same_bytes(build, monkeypatch):
+    def play():
+        cores = []
+
+        def long_step(core):
+            cores.append(core)
+            if len(cores) == 10:
+                core.load_script("t.lua", b"kept[#kept + 1] = {} for i = 1, 200000 do end")
+
+        return tiny.play(build, between=long_step), cores[-1]._core._program.gauged
+
+    messages, gauged = play()
+    assert gauged
+    monkeypatch.setattr(sandbox.Sandbox.refuel, "__defaults__", (sandbox.FUEL // 100,))
+    assert play() == (messages, False)
+
+
+@pytest.mark.parametrize(
+    "step", [b"", b"t = {i}", b"t = s .. i", b"pcall(error)", b"t = ('%g'):format(i / 7)", b"Duel.GetLP(0)", b"print()"]
+)
+def test_the_gauge_runs_down_faster_than_real_fuel(build, step):
+    def spent(gauged):
+        with closing(wasm._new_core(wasm_path(), tiny.TinyPool(), CoreOptions((1, 2, 3, 4)), gauged)) as core:
+            core.load_script("t.lua", b"s = ('x'):rep(1000):rep(100) for i = 1, 500 do " + step + b" end")
+            return sandbox.FUEL - core._box.fuel()
+
+    assert spent(gauged=True) > spent(gauged=False) > 0
