@@ -143,6 +143,11 @@ class Ladder:
         config = load_config(root)
         return cls(root, config, verify_ladder(root, config, replay=False))
 
+    def rechecked(self) -> "Ladder":
+        """Replays every record, believing no cache, and fails those that no longer pass."""
+        failing = {verdict.path: verdict for verdict in verify_ladder(self.root, self.config) if not verdict.ok}
+        return replace(self, verdicts=[failing.get(verdict.path, verdict) for verdict in self.verdicts])
+
     def rated(self, fit: Fit | None = None) -> list[Verdict]:
         everyone = (fit or self.config.headline) == "all"
         return [verdict for verdict in self.verdicts if verdict.rated and (everyone or verdict.trusted)]

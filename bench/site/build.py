@@ -1,11 +1,13 @@
 """Every file of the site, from a verified ladder. The same records give the same bytes."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.errors import LadderError
 from bench.files.shipped import shipped
+from bench.files.text import counted
 from bench.games import all_games
 from bench.records.digests import folder_digest
 from bench.records.parallel import collector, map_in_forks, meanwhile
@@ -29,12 +31,28 @@ class Built:
     files: int
     games: int
     seats: int
+    failed: tuple[str, ...] = ()
+    """The paths that the site lists as failed."""
 
 
 def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None = None) -> Built:
     """Every template also gets `context`."""
     _refuse_record_folders(ladder.root, out)
-    overview, folder = Overview(ladder), SiteFolder(out)
+    folder = SiteFolder(out)
+    try:
+        return _build(ladder, folder, context)
+    except LadderError:
+        # A kept check can outlive what a replay needs, such as a card pool.
+        rechecked = ladder.rechecked()
+        if not (lost := sum(each.ok for each in ladder.verdicts) - sum(each.ok for each in rechecked.verdicts)):
+            raise
+    fate = "is listed as failed, and not rated" if lost == 1 else "are listed as failed, and not rated"
+    print(f"warning: {counted(lost, 'record')} that passed before {fate}; `ladder verify` says why", file=sys.stderr)
+    return _build(rechecked, SiteFolder(out), context)
+
+
+def _build(ladder: Ladder, folder: SiteFolder, context: Mapping[str, object] | None) -> Built:
+    overview = Overview(ladder)
     press = Press(SiteWriter(folder.path), ladder.config, dict(context or {}), folder_digest(shipped("templates")))
     with collector(on=False):
         tries = [try_entry(ladder, attempt) for run in overview.puzzles.runs for attempt in run.filed]
@@ -55,7 +73,8 @@ def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None =
     folder.written.update(receipt.name for receipt in map_in_forks(press.write, outputs, _PAGES_PER_WORKER))
     folder.remove_stale()
     seats = {seat.name for entry in overview.entries for seat in entry.played.seats}
-    return Built(folder.path, len(folder.written), len(overview.entries), len(seats))
+    failed = tuple(verdict.path for verdict in ladder.verdicts if not verdict.ok)
+    return Built(folder.path, len(folder.written), len(overview.entries), len(seats), failed)
 
 
 def record_folders() -> list[str]:

@@ -9,6 +9,8 @@ from bench.games import game_named
 from bench.games.reversi.analysis.cache import cached_grades
 from bench.games.reversi.analysis.grader import GRADER, moves_of
 from bench.games.reversi.record import read_record
+from bench.games.ygo import check, conditions
+from bench.games.ygo.errors import NotInstalled
 from bench.records import checks, parallel
 from bench.site import build, build_site, incremental
 from bench.site.addresses import game_page, record_file
@@ -165,3 +167,19 @@ def test_a_duel_is_not_replayed_for_another_folder_or_title(root, monkeypatch):
     assert site(root, "elsewhere") == replayed
     (root / "ladder.toml").write_text('title = "Mine"')
     assert b"Mine" in site(root)[game_page("runs/duel.jsonl")]
+
+
+def test_a_duel_whose_card_pool_is_gone_since_its_check_is_failed_aloud(root, monkeypatch, capsys):
+    def gone(name, identity):
+        raise NotInstalled("the card pool is not installed")
+
+    (root / "runs").mkdir()
+    shutil.copy(min((SAMPLES / "ygo-v1").rglob("*.jsonl"), key=os.path.getsize), root / "runs/duel.jsonl")
+    assert all(verdict.ok for verdict in Ladder.load(root).verdicts)
+    for module in (check, conditions):
+        monkeypatch.setattr(module, "pool_for", gone)
+    built = build_site(Ladder.load(root), root / "site")
+    assert (built.games, built.failed) == (2, ("runs/duel.jsonl",))
+    assert "1 record that passed before is listed as failed" in capsys.readouterr().err
+    assert not (built.out / record_file("runs/duel.jsonl")).exists()
+    assert Ladder.load(root).verdicts[-1].errors[0].code == "not-installed"
