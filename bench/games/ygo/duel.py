@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal, Self
 
 from bench.errors import IllegalAction, MalformedAction
@@ -25,7 +25,7 @@ from bench.games.ygo.phrases import WIN_REASONS
 from bench.games.ygo.sight import Sight
 from bench.games.ygo.text import view_as_text
 from bench.games.ygo.views import chain_view, side_view
-from bench.games.ygo.wire import HINT_BODY, Hint, Msg, Reader
+from bench.games.ygo.wire import HINT_BODY, Hint, Msg, Reader, Spot
 
 MAX_DECISIONS = 20_000
 TURN_LIMIT = 500
@@ -268,9 +268,15 @@ class Duel:
             self._field, self._field_is_current = Field.of(self._core), True
         return self._field or Field.empty()
 
+    @cached_property
+    def _placed(self) -> list[Spot]:
+        """The cards that are on the field before the duel starts."""
+        return []
+
     def _narrator(self, viewer: int | None) -> Narrator:
         if viewer not in self._narrators:
             self._narrators[viewer] = Narrator(Names(self.pool, viewer))
+            self._narrators[viewer].meet(self._placed)
         self._narrators[viewer].read(self._messages)
         return self._narrators[viewer]
 

@@ -3,7 +3,7 @@
 `_TELLERS` is an allow list: a message with no row there is told to nobody.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -64,6 +64,11 @@ class Narrator:
             if (teller := _TELLERS.get(kind)) and (event := teller(self, Reader(message))):
                 self._events.append(event)
             self._first_event_of.append(len(self._events))
+
+    def meet(self, spots: Iterable[Spot]) -> None:
+        """Cards that a script has placed, of which no message tells."""
+        for spot in filter(self._sees, spots):
+            self._visible.learn(spot)
 
     def since(self, message: int) -> list[Event]:
         return self._events[self._first_event_of[message] :]

@@ -1,15 +1,19 @@
 """A puzzle on the core. One seat decides; the other always gives the answer that does least."""
 
 import hashlib
-from functools import partial
+from contextlib import closing
+from functools import cached_property, partial
+from itertools import product
 
 from bench.games.protocol import JsonObject
+from bench.games.ygo import constants as c
 from bench.games.ygo.cards import Pool
 from bench.games.ygo.core.interface import CoreBuild
 from bench.games.ygo.decisions import Prompt
 from bench.games.ygo.duel import Duel, scripted_core
-from bench.games.ygo.field import deck_of
+from bench.games.ygo.field import Field, deck_of
 from bench.games.ygo.puzzles.puzzle import Puzzle
+from bench.games.ygo.wire import Spot
 
 
 class PuzzleDuel(Duel):
@@ -37,6 +41,19 @@ class PuzzleDuel(Duel):
     def _accept(self, prompt: Prompt, arguments: JsonObject) -> None:
         super()._accept(prompt, arguments)
         self.unasked = []
+
+    @cached_property
+    def _placed(self) -> list[Spot]:
+        if not self._core:
+            return []
+        with closing(self._make_core()) as core:
+            sides = Field.of(core).sides
+        return [
+            Spot(card.code, seat, location, sequence, card.position)
+            for seat, location in product((0, 1), (c.MONSTER_ZONE, c.SPELL_ZONE))
+            for sequence, card in enumerate(sides[seat].piles[location])
+            if card
+        ]
 
     def deck(self) -> list[int]:
         """The solver's."""

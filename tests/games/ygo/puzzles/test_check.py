@@ -63,3 +63,9 @@ def test_a_doctored_try_fails(tmp_path, sample, doctor, code):
     doctor(lines := read_lines(sample))
     verdict = verdict_of(tmp_path, "".join(json.dumps(line) + "\n" for line in lines).encode())
     assert verdict.errors[0].code == code
+
+
+def test_events_name_the_cards_that_the_puzzle_placed():
+    texts = [event["text"] for frame in GAME.frames(PLANNED)["frames"] for event in frame["events"]]
+    assert any("attacks" in text for text in texts)
+    assert [text for text in texts if "the card in" in text] == []
