@@ -46,7 +46,7 @@ class Season:
         self._verdicts: dict[str, Verdict] = {}
         self._others: list[Verdict] = []
         if with_history or lineup.plan.format == "adaptive":
-            self._verdicts = {verdict.path: verdict for verdict in verify_ladder(root, self.config)}
+            self._verdicts = {verdict.path: verdict for verdict in verify_ladder(root, self.config, replay=False)}
             prefix = f"{lineup.game.folder}/{lineup.name}/"
             self._others = [verdict for path, verdict in self._verdicts.items() if not path.startswith(prefix)]
         else:
