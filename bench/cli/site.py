@@ -30,7 +30,7 @@ def site(root: Path, out: Path | None, grade: bool, as_json: bool) -> None:
     ladder = _load(root, grade)
     built = build_site(ladder, out.expanduser() if out else root / "site")
     if as_json:
-        failed = [verdict.path for verdict in ladder.verdicts if not verdict.ok]
+        failed = list(built.failed)
         counts = {"files": built.files, "games": built.games, "seats": built.seats}
         print_json({"ok": True, "out": str(built.out), **counts, "failed": failed})
     else:
