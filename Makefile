@@ -4,7 +4,7 @@ NATIVE := bench/games/reversi/native
 READY := .venv/.ready
 AXE := .venv/node_modules/axe-core/axe.min.js
 
-.PHONY: setup demo test lint weights bench
+.PHONY: setup demo test lint workflows weights bench
 
 setup: $(READY)
 
@@ -29,6 +29,11 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	.ci/lint-workflows
+
+# The workflows are kept in templates/hosting, for `ladder init`. This copies them to where GitHub runs them.
+workflows:
+	cp -R templates/hosting/github/. .github/
 
 # Trains the Reversi evaluation afresh, in about seven minutes. The committed weights are frozen, so it writes beside them.
 weights:

@@ -1,20 +1,66 @@
 """The files of a new ladder."""
 
+import logging
+from contextlib import suppress
 from pathlib import Path
 
-from bench.config import CONFIG_NAME, STARTER_CONFIG
+import tomli_w
+
+from bench.config import CONFIG_NAME, STARTER_CONFIG, load_config
+from bench.errors import LadderError
 from bench.files.atomic import create_file
+from bench.files.shipped import shipped
 from bench.games import all_games
+from bench.records.origin import installed_product
 
 _IGNORED = "/site/\n.env\n.ladder/\n.*.lock\n.*.tmp\n"
+_SETUP_ACTION = ".github/actions/setup/action.yml"
+_HOSTING = {
+    ".github/workflows/verify.yml": "github/workflows/verify.yml",
+    ".github/workflows/play.yml": "github/workflows/play.yml",
+    ".github/workflows/publish.yml": "github/workflows/publish.yml",
+    _SETUP_ACTION: "github/actions/setup/action.yml",
+    ".github/actions/setup/product.py": "github/actions/setup/product.py",
+    "plans/example.toml": "plans/example.toml",
+}
+"""Each file's source in templates/hosting."""
+_PRODUCT_HEADING = "\n# Where the workflows install Ladder Bench from. Change the commit to upgrade.\n"
+_PRODUCT_TO_FILL_IN = '# [product]\n# repository = "https://HOST/OWNER/REPOSITORY"\n# commit = "ALL 40 DIGITS"\n'
 
 
 def init_ladder(root: Path) -> list[str]:
-    """Write the files that are missing, and return their names. One that exists is never changed."""
-    files = {CONFIG_NAME: STARTER_CONFIG, ".gitignore": _IGNORED}
+    """Write the files that are missing, and return their names. One that exists is never changed.
+
+    It logs a warning if it wrote workflows that will not know where to install Ladder Bench from.
+    """
+    try:
+        product, obstacle = tomli_w.dumps({"product": installed_product().model_dump()}), "it was there already"
+    except LadderError as error:
+        product, obstacle = _PRODUCT_TO_FILL_IN, str(error)
+    files = {
+        CONFIG_NAME: STARTER_CONFIG + _PRODUCT_HEADING + product,
+        ".gitignore": _IGNORED,
+        ".gitattributes": _attributes(),
+    }
     for game in all_games():
         files |= game.starter_files()
-    missing = [name for name in files if not (root / name).exists()]
+    for name, source in _HOSTING.items():
+        files[name] = (shipped("templates") / "hosting" / source).read_text(encoding="utf-8")
+    missing = [name for name in files if not (root / name).exists() and not (root / name).is_symlink()]
     for name in missing:
         create_file(root / name, files[name].encode(), durable=False)
+    with suppress(LadderError):  # A faulty ladder.toml is reported by the commands that need it.
+        if _SETUP_ACTION in missing and load_config(root).product is None:
+            logging.getLogger(__name__).warning(
+                "warning: %s has no [product], as %s. To host this ladder on GitHub, add Ladder Bench's "
+                "repository and commit there; see docs/hosting.md.",
+                root / CONFIG_NAME,
+                obstacle,
+            )
     return missing
+
+
+def _attributes() -> str:
+    return "# An attestation is of a record's exact bytes, so git must not change its line ends.\n" + "".join(
+        f"/{game.folder}/** -text\n" for game in all_games()
+    )
