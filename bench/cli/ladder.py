@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import math
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from bench.cli.output import json_option, one_line, print_json, warn
-from bench.cli.reports import grading_progress, print_standings, print_verdicts, warn_of_failures
+from bench.cli.reports import grading_progress, print_judgement, print_standings, print_verdicts, warn_of_failures
 from bench.errors import LadderError, UsageError
 from bench.files.text import counted
 
@@ -80,13 +81,23 @@ def import_(
 
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=_PATH)
+@click.option("--base", metavar="REF", help="Judge what is checked out, committed or not, as a submission to REF.")
+@click.option(
+    "--maintainer", is_flag=True, help="With --base: any path may change, and the runner's signed games may grow."
+)
 @json_option
 @click.pass_obj
-def verify(root: Path, paths: tuple[Path, ...], as_json: bool) -> None:
+def verify(root: Path, paths: tuple[Path, ...], base: str | None, maintainer: bool, as_json: bool) -> None:
     """Replay records, and check each of their claims. With no PATH, the whole ladder."""
     from bench.config import load_config
     from bench.records import verify_ladder, verify_paths
 
+    if base is not None and paths:
+        raise UsageError("--base judges the whole change; give no PATH with it")
+    if base is not None:
+        _verify_submission(_existing(root), base, maintainer, as_json)
+    if maintainer:
+        raise UsageError("--maintainer needs --base REF")
     config = load_config(_existing(root))
     verdicts = verify_paths(root, config, paths) if paths else verify_ladder(root, config)
     ok = all(verdict.ok for verdict in verdicts)
@@ -95,6 +106,19 @@ def verify(root: Path, paths: tuple[Path, ...], as_json: bool) -> None:
     else:
         print_verdicts(verdicts)
     sys.exit(0 if ok else 1)
+
+
+def _verify_submission(root: Path, base: str, maintainer: bool, as_json: bool) -> NoReturn:
+    from bench.hosting.judging import judge, tell_github
+
+    judgement = judge(root, base, maintainer)
+    if as_json:
+        # `##[` is a workflow command anywhere in a line of a job's log.
+        click.echo(json.dumps(judgement.as_json(), ensure_ascii=False).replace("##[", "##\\u005b"))
+    else:
+        print_judgement(judgement)
+    tell_github(judgement, lambda line: click.echo(line, err=as_json))
+    sys.exit(0 if judgement.ok else 1)
 
 
 @click.command()

@@ -13,12 +13,14 @@ from bench.files.text import counted
 
 if TYPE_CHECKING:
     from bench.games.analysis import Estimate
+    from bench.hosting.judging import Judgement
     from bench.puzzle_boards import PuzzleBoard, PuzzleRun
     from bench.ratings import Anchored
     from bench.records import Verdict
     from bench.standings import LeagueTable, Row
 
 _ERRORS_SHOWN = 8
+_MOVES_SHOWN = 10
 _QUIET_SECONDS = 3
 
 
@@ -53,6 +55,28 @@ def print_verdicts(verdicts: Sequence[Verdict]) -> None:
     kinds += f", {tries:,} at puzzles" if tries else ""
     failed = f"{len(verdicts) - passed - excused:,} failed" + (f", {excused:,} withdrawn that would" if excused else "")
     click.echo(f"{counted(passed, 'record')} passed ({kinds}), {failed}")
+
+
+def print_judgement(judgement: Judgement) -> None:
+    """This goes to a job's log too, where no name or message may become a workflow command."""
+    from bench.hosting.judging.github import inert
+
+    for verdict in judgement.verdicts:
+        for finding in verdict.errors[:_ERRORS_SHOWN]:
+            click.echo(inert(f"{verdict.path}: {finding} [{finding.code}]"))
+        if len(verdict.errors) > _ERRORS_SHOWN:
+            click.echo(inert(f"{verdict.path}: and {len(verdict.errors) - _ERRORS_SHOWN} more; --json lists all"))
+        for finding in verdict.warnings:
+            warn(inert(f"{verdict.path}: {finding} [{finding.code}]"))
+    for note in judgement.notes():
+        click.echo(inert(note))
+    for movement in judgement.forecast.movements:
+        click.secho(f"\n{inert(movement.title)}{'' if movement.moves else ': nothing moves'}", bold=True)
+        if moves := movement.foremost(_MOVES_SHOWN):
+            print_table([movement.heading, *(list(map(inert, move.cells())) for move in moves)])
+        if more := len(movement.moves) - len(moves):
+            click.echo(f"and {counted(more, 'more seat')}; --json lists all")
+    click.echo("\n" * bool(judgement.forecast.movements) + judgement.headline)
 
 
 def warn_of_failures(verdicts: Sequence[Verdict]) -> None:

@@ -146,6 +146,8 @@ class PlayedGame:
     """Present if this is a try at a puzzle."""
     forecasts: tuple[Forecast, ...] = ()
     """Of a confidence game. Empty until it is over, since a player may not see the other's."""
+    line: str = ""
+    """A hash of the moves alone, the same under any symmetry of the board. Honest games can share one."""
 
     def result(self) -> tuple[str, str, float]:
         """The seats' names and seat 0's score, as ratings take them. Only a finished game has one."""

@@ -4,6 +4,8 @@ import hashlib
 import struct
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
+from itertools import product
 from operator import methodcaller
 
 from bench.games.results import Check, Finding, Forecast, Outcome, PlayedGame, Seat, Usage, wiring_by_name
@@ -77,7 +79,24 @@ def _played(
         notes=tuple(notes),
         reproduced=bots_agree and black.wiring == white.wiring == "bot",
         forecasts=tuple(_forecasts(record, replayed)) if confidence and outcome else (),
+        line=line_of(record.size, replayed.squares),
     )
+
+
+def line_of(size: int, squares: bytes) -> str:
+    least = min(map(squares.translate, _symmetries(size)))
+    return hashlib.blake2b(least + bytes([size]), digest_size=8).hexdigest()
+
+
+@cache
+def _symmetries(size: int) -> list[bytes]:
+    """Tables for `bytes.translate`. The other four swap the starting discs' colours, so they give no legal game."""
+    last, tables = size - 1, [bytearray(range(256)) for _ in range(4)]
+    for row, file in product(range(size), repeat=2):
+        images = (row, file), (file, row), (last - row, last - file), (last - file, last - row)
+        for table, (to_row, to_file) in zip(tables, images, strict=True):
+            table[8 * row + file] = 8 * to_row + to_file
+    return [bytes(table) for table in tables]
 
 
 def _forecasts(record: Record, replayed: Replayed) -> Iterator[Forecast]:

@@ -89,6 +89,7 @@ def _replay(journal: Journal, duel: Duel) -> Check:
         dollars=sum(call.dollars or 0 for call in (*first_calls, *second_calls)),
         equipment=(deck_label(decks[0]), deck_label(decks[1])),
         reproduced=all(seat.wiring == "bot" for seat in seats),
+        line=duel.state_hash,
     )
     return Check(played, tuple([wrong_bot, *errors] if wrong_bot else errors))
 

@@ -97,6 +97,7 @@ def _played(journal: TryJournal, session: Session, seat: Seat, set_size: int) ->
         dollars=sum(call.dollars or 0 for call in calls),
         reproduced=seat.wiring == "bot",
         trial=trial,
+        line=session.state_hash,
     )
 
 

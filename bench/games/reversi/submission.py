@@ -1,0 +1,53 @@
+"""Reversi's part in judging a submission."""
+
+from pathlib import Path
+
+from bench.errors import BadFile
+from bench.files.jsonio import MAX_BYTES, parse_json
+from bench.files.shape import parse_json_quickly
+from bench.files.text import read_text
+from bench.games.protocol import JsonObject
+from bench.games.results import League, PlayedGame
+from bench.games.reversi.check import line_of
+from bench.games.reversi.notation import SQUARES
+from bench.games.reversi.planning import league_of, variants
+from bench.games.reversi.record import Protocol, read_record
+from bench.games.reversi.scoresheet import game_of
+
+
+def claimed_line(path: str) -> str | None:
+    try:
+        game = game_of(parse_json_quickly(read_text(path, MAX_BYTES), path))
+        squares = SQUARES[game["size"]]
+        return line_of(game["size"], bytes([squares[entry["move"]] for entry in game["history"]]))
+    except (BadFile, KeyError, TypeError):
+        return None
+
+
+def has_ended(played: PlayedGame) -> bool:
+    return played.outcome is not None
+
+
+def documents(text: str) -> list[JsonObject]:
+    document = parse_json(text, "the record")
+    game = game_of(document)
+    return [{key: value for key, value in {**document, **game}.items() if value is not game}]
+
+
+def unknown_condition(path: Path) -> str | None:
+    record = read_record(path)
+    for claim in (record.protocol, record.stated.protocol):
+        name = " ".join(filter(None, (claim.id, claim.name))) if isinstance(claim, Protocol) else claim
+        if name and "confidence" not in name.lower():
+            return f"the protocol {name!r}"
+    return None
+
+
+def planned_terms(settings: JsonObject) -> tuple[int, League | None]:
+    (conditions,) = variants(settings, Path()).values()
+    return 1, league_of(conditions)
+
+
+def departure(path: Path, settings: JsonObject, variant: str) -> str | None:
+    planned, played = settings.get("confidence_after"), read_record(path).confidence_after
+    return None if planned == played else f"has `confidenceAfter` {played}, but its plan has {planned}"

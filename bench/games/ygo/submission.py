@@ -1,0 +1,55 @@
+"""Yu-Gi-Oh!'s part in judging a submission."""
+
+import os
+from pathlib import Path
+
+from bench.errors import BadFile
+from bench.files.jsonio import parse_json
+from bench.games.protocol import JsonObject
+from bench.games.results import League, PlayedGame
+from bench.games.ygo.core.pin import core_pin
+from bench.games.ygo.journal import read_journal
+from bench.games.ygo.planning import Settings
+from bench.games.ygo.puzzles.journal import is_try, read_try
+
+_TAIL_BYTES = 1 << 14
+
+
+def claimed_line(path: str) -> str | None:
+    """The outcome is the last line, and has the hash that a replay must reach."""
+    with open(path, "rb") as file:
+        file.seek(max(0, os.path.getsize(path) - _TAIL_BYTES))
+        last = file.read().rstrip().rpartition(b"\n")[2]
+    try:
+        event = parse_json(last.decode(errors="replace"), path)
+    except BadFile:
+        return None
+    return str(event.get("hash")) if event.get("type") == "outcome" else None
+
+
+def has_ended(played: PlayedGame) -> bool:
+    return not played.resumable
+
+
+def documents(text: str) -> list[JsonObject]:
+    return [parse_json(row, "the record") for row in text.split("\n") if row.strip()]
+
+
+def unknown_condition(path: Path) -> str | None:
+    """A native core replays for whoever has that library, and for nobody else."""
+    core = (read_try(path).config if is_try(path) else read_journal(path).config).pins.core
+    return None if core.sha256 == core_pin().sha256 else f"the {core.name} core {core.sha256[:10]}"
+
+
+def planned_terms(settings: JsonObject) -> tuple[int, League | None]:
+    return len(Settings.model_validate(settings).decks) ** 2, None
+
+
+def departure(path: Path, settings: JsonObject, variant: str) -> str | None:
+    if is_try(path):
+        return "is a try at a puzzle, but its plan has a duel"
+    config, planned = read_journal(path).config, Settings.model_validate(settings)
+    if config.max_decisions != planned.max_decisions:
+        return f"is capped at {config.max_decisions} decisions, but its plan has {planned.max_decisions}"
+    decks = f"{config.deck1}_vs_{config.deck2}"
+    return None if decks == variant else f"is {decks}, but its round has {variant}"

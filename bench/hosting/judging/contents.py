@@ -1,0 +1,116 @@
+"""What a submitted record must be, beyond replaying: finished, public, of known conditions and truly signed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from bench.errors import BadFile
+from bench.files.text import decode
+from bench.games.protocol import Game
+from bench.games.results import Finding
+from bench.hosting.judging.case import Case
+from bench.hosting.judging.hooks import rules_of
+from bench.hosting.judging.paths import reserved
+from bench.hosting.judging.places import Place
+from bench.hosting.privacy import leaks_in
+from bench.records import Verdict
+from bench.records.signatures import SUFFIX
+
+_PLAY_AGAIN = "play it under conditions that this ladder's release knows, or ask a maintainer to upgrade"
+_ADVICE = {
+    "not-installed": f"If that is installed on the ladder already, the conditions are unknown: {_PLAY_AGAIN}",
+    "format": "The ladder's own release judges it, so play with that release, or ask a maintainer to upgrade",
+}
+_SEND_AS_WRITTEN = "send the file as it was written when the game was played, or leave it out"
+_KEYS_NAMED = 3
+
+
+def check_contents(case: Case) -> None:
+    records, signatures = case.taken_of("record"), case.taken_of("signature")
+    signed_later = []
+    for path in signatures:
+        if (record := path.removesuffix(SUFFIX)) in records or record in case.errors:
+            continue
+        if case.maintainer and record in case.base:
+            signed_later.append(record)
+        else:
+            case.refuse(path, "signature-orphan", "signs no record that this submission adds; remove it")
+    verdicts = case.verify([*records, *signed_later])
+    for record in signed_later:
+        case.errors[record + SUFFIX] += _signature_problems(case, verdicts[record])
+    for path, place in records.items():
+        verdict = verdicts[path]
+        if not (case.maintainer and verdict.withdrawn):
+            case.errors[path] += [*_signature_problems(case, verdict), *_problems(case, verdict, place)]
+        case.warnings[path] += [each for each in verdict.warnings if each not in case.errors[path]]
+    for path in case.taken:
+        case.errors[path] += leaks_in((case.merged / path).read_bytes())
+
+
+def _signature_problems(case: Case, verdict: Verdict) -> Iterator[Finding]:
+    yield from (each for each in verdict.errors if each.code.startswith("signature-"))
+    for each in verdict.warnings:
+        if each.code.startswith("signature-"):
+            yield each if ";" in each.message else replace(each, message=f"{each.message}; remove its .sig file")
+    # Whoever holds a retired key can put any date on a signature.
+    if verdict.signature and (key := case.config.key(verdict.signature.key)) and key.retired:
+        yield Finding("signature-retired", f"is signed by the retired key {key.name}; remove its .sig file")
+
+
+def _problems(case: Case, verdict: Verdict, place: Place) -> Iterator[Finding]:
+    yield from (_with_advice(each) for each in verdict.errors if not each.code.startswith("signature-"))
+    if verdict.withdrawn:
+        yield Finding("withdrawn", "ladder.toml has withdrawn the game of this name; leave it out")
+    if not verdict.played:
+        return
+    rules, file = rules_of(place.game.name), case.merged / verdict.path
+    by_runner = case.maintainer and verdict.signature is not None
+    if case.maintainer and not by_runner:
+        if case.change.paths[verdict.path].how == "edited":
+            yield Finding("edited", "is the runner's unfinished game, and only the runner plays it on; restore it")
+        elif problem := reserved(case, place):
+            yield problem
+    if not by_runner and not rules.has_ended(verdict.played):
+        yield Finding("unfinished", "has not ended, and cannot change once merged; finish it first, or leave it out")
+    if unknown := rules.unknown_condition(file):
+        yield Finding("conditions", f"was played under {unknown}, which this ladder does not know; {_PLAY_AGAIN}")
+    if extra := _beyond_public_form(place.game, file):
+        yield Finding(
+            "not-public",
+            f"holds {extra}, which its public form does not: private data, or a condition that this release does "
+            "not know; send it with `ladder submit`, which writes that form",
+        )
+
+
+def _with_advice(finding: Finding) -> Finding:
+    if advice := _ADVICE.get(finding.code):
+        return replace(finding, message=f"{finding.message.rstrip('.')}. {advice}")
+    return finding if "; " in finding.message else replace(finding, message=f"{finding.message}; {_SEND_AS_WRITTEN}")
+
+
+def _beyond_public_form(game: Game, file: Path) -> str | None:
+    """Layout, line ends and the spelling of a value are free, so a record in an older shape passes."""
+    content, public, rules = file.read_bytes(), game.public_form(file), rules_of(game.name)
+    if content.replace(b"\r\n", b"\n") == public:
+        return None
+    try:
+        held, known = rules.documents(decode(content, errors="replace")), rules.documents(public.decode())
+    except BadFile:
+        return "a line that is not JSON"
+    if len(held) != len(known):
+        return "lines, such as observations"
+    keys = dict.fromkeys(_unknown_keys(held, known, ""))
+    return ", ".join(f"`{key[:60]}`" for key in islice(keys, _KEYS_NAMED)) or None
+
+
+def _unknown_keys(held: object, known: object, place: str) -> Iterator[str]:
+    if isinstance(held, dict) and isinstance(known, dict):
+        for key, value in held.items():
+            if key not in known:
+                yield place + key
+            elif value != known[key]:
+                yield from _unknown_keys(value, known[key], f"{place}{key}.")
+    elif isinstance(held, list) and isinstance(known, list):
+        for mine, its in zip(held, known, strict=False):
+            yield from _unknown_keys(mine, its, place)

@@ -1,0 +1,57 @@
+"""The order in which a submission's rules are applied."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from bench.files.text import well_formed
+from bench.games import all_games
+from bench.games.results import Finding
+from bench.hosting.judging.case import Case
+from bench.hosting.judging.change import Change
+from bench.hosting.judging.contents import check_contents
+from bench.hosting.judging.copies import find_copies
+from bench.hosting.judging.indexes import check_indexes
+from bench.hosting.judging.judgement import Forecast, Judgement
+from bench.hosting.judging.movement import forecast
+from bench.hosting.judging.paths import take_allowed
+from bench.hosting.judging.series import check_series
+from bench.records import Verdict
+
+_REFUSED = Forecast(left_out="How the standings would move is shown once nothing is refused.")
+
+
+def judge(root: Path, ref: str, maintainer: bool = False) -> Judgement:
+    """Judge what is checked out, committed or not, as if it were merged into `ref`. Changes nothing in `root`."""
+    change = Change.since(root, ref)
+    with tempfile.TemporaryDirectory(prefix="ladder-judge-") as scratch:
+        case = Case(change, Path(scratch).resolve(), maintainer)
+        take_allowed(case)
+        for game in all_games():
+            if any(place.game is game for place in case.taken.values()):
+                change.copy_base(case.base_of(game, "index"), case.merged)
+        beside = (f"{path}.sig" for path in case.taken_of("record"))
+        change.copy_base([path for path in beside if path in case.base], case.merged)
+        check_contents(case)
+        find_copies(case)
+        series = check_series(case)
+        check_indexes(case, {path for each in series for path in each.planned})
+        verdicts = [verdict for path in change.paths if (verdict := _verdict(case, path))]
+        moved = forecast(case) if all(verdict.ok for verdict in verdicts) else _REFUSED
+    return Judgement(change.commit, change.prefix, verdicts, series, moved)
+
+
+def _verdict(case: Case, path: str) -> Verdict | None:
+    errors = tuple(map(_printable, case.errors.get(path, ())))
+    refused = {each.code for each in errors}
+    warnings = tuple(_printable(each) for each in case.warnings.get(path, ()) if each.code not in refused)
+    if errors:
+        return Verdict(path, errors, warnings)
+    if path in case.taken and path in case.verdicts:
+        return replace(case.verdicts[path], warnings=warnings)
+    return Verdict(path, (), warnings) if warnings else None
+
+
+def _printable(finding: Finding) -> Finding:
+    """A message may name a file whose name is not UTF-8."""
+    return replace(finding, message=well_formed(finding.message))

@@ -1,0 +1,143 @@
+"""A planned series comes whole, and as its plan gives it; or as a registration, with no game yet."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from bench.errors import BadFile, LadderError
+from bench.files.tomlio import explain, read_toml
+from bench.hosting.judging.case import Case
+from bench.hosting.judging.hooks import rules_of
+from bench.hosting.judging.judgement import SubmittedSeries
+from bench.hosting.judging.places import Place
+from bench.records.history import PLAN_NAME, registered_in_advance
+from bench.records.rounds import PlannedGame, Round, read_rounds, round_path
+
+if TYPE_CHECKING:
+    from bench.runner.plan import Plan
+
+_RESTORE = "restore the file that `ladder run` wrote"
+_FINISH = "run the plan to its end with `ladder run`, and submit the whole series"
+_GAMES_NAMED = 5
+
+
+def check_series(case: Case) -> list[SubmittedSeries]:
+    touched: dict[str, dict[str, Place]] = defaultdict(dict)
+    for path, place in case.taken.items():
+        if place.series:
+            touched[place.folder][path] = place
+    found = (_Series(case, files).check() for files in touched.values())
+    return [each for each in found if each]
+
+
+class _Series:
+    def __init__(self, case: Case, files: dict[str, Place]) -> None:
+        self.case, self.files, self.place = case, files, next(iter(files.values()))
+        self.name, self.plan_path = str(self.place.series), f"{self.place.folder}/{PLAN_NAME}"
+        self.added = [path for path, place in files.items() if place.kind == "record"]
+        self.earlier = case.base_in(self.place, "record")
+        self.is_runners = case.maintainer and (
+            case.is_runners(self.name) or any(case.verdicts[path].signature for path in self.added)
+        )
+
+    def check(self) -> SubmittedSeries | None:
+        case, kept = self.case, self.case.base_in(self.place, "plan", "round")
+        if not kept and not any(place.kind in ("plan", "round") for place in self.files.values()):
+            return None
+        if self.earlier and self.plan_path not in case.base and not case.maintainer:
+            self._refuse(self.plan_path, "plan", f"the series {self.name} has games and no plan; name yours otherwise")
+            return None
+        case.change.copy_base(kept, case.merged)
+        try:
+            plan, rounds = self._read()
+            games = self._games(rounds)
+            is_registration = len(rounds) == 1 and not self.added and not self.earlier
+            self._check_rounds(plan, rounds, games, is_registration)
+        except BadFile as error:
+            self._refuse(Path(str(error.path)).relative_to(case.merged).as_posix(), "plan", error.problem)
+            return None
+        if not is_registration:
+            self._check_games(plan, games)
+        early = not is_registration and self._was_registered()
+        paths = tuple(each.path for each in games)
+        return SubmittedSeries(self.name, self.place.game.name, paths, len(self.added), is_registration, early)
+
+    def _refuse(self, path: str, code: str, message: str) -> None:
+        """A finding stands on a file of the submission, so that a pull request can show it."""
+        if path in self.files:
+            self.case.refuse(path, code, message)
+        else:
+            self.case.refuse(next(iter(self.files)), code, f"{path}: {message}")
+
+    def _read(self) -> tuple["Plan", list[Round]]:
+        from bench.runner.plan import Plan
+
+        file = self.case.merged / self.plan_path
+        if not file.exists():
+            raise BadFile(file, "plan", f"is missing, though the series has rounds; {_RESTORE}")
+        plan = read_toml(file, Plan)
+        if (plan.name or self.name, plan.game) != (self.name, self.place.game.name):
+            raise BadFile(file, "plan", f"is the {plan.game} plan {plan.name}; keep it in the folder that it names")
+        if not (rounds := read_rounds(file.parent)) or not rounds[0].games:
+            raise BadFile(file, "plan", "comes with no first round; add the round-001.toml that `ladder run` writes")
+        return plan, rounds
+
+    def _games(self, rounds: Sequence[Round]) -> list[PlannedGame]:
+        self.case.change.copy_base(self.case.base_in(self.place, "signature"), self.case.merged)
+        verdicts = self.case.verify([*self.added, *self.earlier])
+        return [
+            PlannedGame.of(self.place.game, self.name, one, each.league, verdicts)
+            for each in rounds
+            for one in each.games
+        ]
+
+    def _check_rounds(
+        self, plan: "Plan", rounds: Sequence[Round], games: Sequence[PlannedGame], is_registration: bool
+    ) -> None:
+        from bench.hosting.judging.fixtures import OffPlan, games_still_due
+
+        folder = self.case.merged / self.place.folder
+        try:
+            due = games_still_due(plan, self.place.game, rounds, games)
+        except OffPlan as error:
+            raise BadFile(round_path(folder, error.number), "plan", f"{error}; {_RESTORE}") from None
+        except (ValidationError, LadderError) as error:
+            problem = "; ".join(explain(error, (), "")) if isinstance(error, ValidationError) else error
+            raise BadFile(folder / PLAN_NAME, "plan", f"cannot be played ({problem}); {_RESTORE}") from None
+        if is_registration or self.is_runners:
+            return
+        if due:
+            self._refuse(self.plan_path, "series-short", f"gives another round, of {due:,} games; {_FINISH}")
+        elif due is None and plan.format == "adaptive":
+            message = "this adaptive series stops before `max_games`, and whether it met its goal cannot be checked"
+            self.case.warn(self.plan_path if self.plan_path in self.files else min(self.files), "series-open", message)
+
+    def _check_games(self, plan: "Plan", games: Sequence[PlannedGame]) -> None:
+        case, planned = self.case, {each.path: each for each in games}
+        for path in self.added:
+            if path not in planned:
+                case.refuse(path, "unplanned", f"is in no round of the series {self.name}; move it to another folder")
+            elif problem := self._departure(plan, planned[path]):
+                case.refuse(path, "unplanned", f"{problem}; submit the game that `ladder run` played")
+        missing = [each.fixture.name for each in games if each.state == "planned" and each.path not in case.errors]
+        if missing and not self.is_runners:
+            names = ", ".join(missing[:_GAMES_NAMED]) + (", …" if missing[_GAMES_NAMED:] else "")
+            message = f"leaves out {len(missing):,} of its {len(games):,} planned games ({names}); {_FINISH}"
+            self._refuse(self.plan_path, "series-gap", message)
+
+    def _departure(self, plan: "Plan", game: PlannedGame) -> str | None:
+        if not game.played:
+            return None
+        if game.state == "not as planned":
+            return f"its round has {' against '.join(game.fixture.seats)}, seed {game.fixture.seed}, in one league"
+        if (game.played.unranked or "").startswith("marked unranked"):
+            return f"is {game.played.unranked}, which leaves a planned game out of the ratings"
+        return rules_of(self.place.game.name).departure(self.case.merged / game.path, plan.league, game.fixture.variant)
+
+    def _was_registered(self) -> bool:
+        if self.plan_path not in self.case.base or self.plan_path in self.files:
+            return False
+        return not self.earlier or bool(registered_in_advance(self.case.change.root, {self.place.folder: self.earlier}))
