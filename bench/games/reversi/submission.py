@@ -31,11 +31,19 @@ def has_ended(played: PlayedGame) -> bool:
 def documents(text: str) -> list[JsonObject]:
     document = parse_json(text, "the record")
     game = game_of(document)
-    return [{key: value for key, value in {**document, **game}.items() if value is not game}]
+    flat = {key: value for key, value in {**document, **game}.items() if value is not game}
+    for seat in (flat.get("seats") or {}).values():
+        # Reversi Bench's first season has these, and its records pass as they are.
+        if isinstance(seat, dict) and isinstance(seat.get("note"), str):
+            del seat["note"]
+    return [flat]
 
 
 def unknown_condition(path: Path) -> str | None:
+    """An experiment that is marked unranked may follow any protocol."""
     record = read_record(path)
+    if False in (record.ranked, record.stated.ranked):
+        return None
     for claim in (record.protocol, record.stated.protocol):
         name = " ".join(filter(None, (claim.id, claim.name))) if isinstance(claim, Protocol) else claim
         if name and "confidence" not in name.lower():
@@ -51,3 +59,9 @@ def planned_terms(settings: JsonObject) -> tuple[int, League | None]:
 def departure(path: Path, settings: JsonObject, variant: str) -> str | None:
     planned, played = settings.get("confidence_after"), read_record(path).confidence_after
     return None if planned == played else f"has `confidenceAfter` {played}, but its plan has {planned}"
+
+
+def conditions_of(path: Path, settings: JsonObject) -> JsonObject:
+    """The league and `departure` have shown that they are the plan's."""
+    (conditions,) = variants(settings, Path()).values()
+    return conditions

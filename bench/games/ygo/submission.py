@@ -11,6 +11,7 @@ from bench.games.ygo.core.pin import core_pin
 from bench.games.ygo.journal import read_journal
 from bench.games.ygo.planning import Settings
 from bench.games.ygo.puzzles.journal import is_try, read_try
+from bench.games.ygo.record import Conditions
 
 _TAIL_BYTES = 1 << 14
 
@@ -53,3 +54,7 @@ def departure(path: Path, settings: JsonObject, variant: str) -> str | None:
         return f"is capped at {config.max_decisions} decisions, but its plan has {planned.max_decisions}"
     decks = f"{config.deck1}_vs_{config.deck2}"
     return None if decks == variant else f"is {decks}, but its round has {variant}"
+
+
+def conditions_of(path: Path, settings: JsonObject) -> JsonObject:
+    return read_journal(path).config.model_dump(include=set(Conditions.model_fields))

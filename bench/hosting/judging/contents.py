@@ -19,7 +19,7 @@ from bench.records.signatures import SUFFIX
 
 _PLAY_AGAIN = "play it under conditions that this ladder's release knows, or ask a maintainer to upgrade"
 _ADVICE = {
-    "not-installed": f"If that is installed on the ladder already, the conditions are unknown: {_PLAY_AGAIN}",
+    "not-installed": f"The ladder takes only its pinned core, cards and puzzles; {_PLAY_AGAIN}",
     "format": "The ladder's own release judges it, so play with that release, or ask a maintainer to upgrade",
 }
 _SEND_AS_WRITTEN = "send the file as it was written when the game was played, or leave it out"
@@ -45,7 +45,7 @@ def check_contents(case: Case) -> None:
             case.errors[path] += [*_signature_problems(case, verdict), *_problems(case, verdict, place)]
         case.warnings[path] += [each for each in verdict.warnings if each not in case.errors[path]]
     for path in case.taken:
-        case.errors[path] += leaks_in((case.merged / path).read_bytes())
+        case.errors[path] += leaks_in(decode((case.merged / path).read_bytes(), errors="replace").encode())
 
 
 def _signature_problems(case: Case, verdict: Verdict) -> Iterator[Finding]:
@@ -54,7 +54,8 @@ def _signature_problems(case: Case, verdict: Verdict) -> Iterator[Finding]:
         if each.code.startswith("signature-"):
             yield each if ";" in each.message else replace(each, message=f"{each.message}; remove its .sig file")
     # Whoever holds a retired key can put any date on a signature.
-    if verdict.signature and (key := case.config.key(verdict.signature.key)) and key.retired:
+    public = verdict.signature.key if verdict.signature else ""
+    if (key := case.base_config.key(public) or case.config.key(public)) and key.retired:
         yield Finding("signature-retired", f"is signed by the retired key {key.name}; remove its .sig file")
 
 
@@ -66,11 +67,10 @@ def _problems(case: Case, verdict: Verdict, place: Place) -> Iterator[Finding]:
         return
     rules, file = rules_of(place.game.name), case.merged / verdict.path
     by_runner = case.maintainer and verdict.signature is not None
-    if case.maintainer and not by_runner:
-        if case.change.paths[verdict.path].how == "edited":
-            yield Finding("edited", "is the runner's unfinished game, and only the runner plays it on; restore it")
-        elif problem := reserved(case, place):
-            yield problem
+    if case.change.paths[verdict.path].how == "edited" and not _has_grown(case, verdict):
+        yield Finding("edited", "is the runner's unfinished game, and only the runner plays it on; restore it")
+    elif case.maintainer and not by_runner and (problem := reserved(case, place)):
+        yield problem
     if not by_runner and not rules.has_ended(verdict.played):
         yield Finding("unfinished", "has not ended, and cannot change once merged; finish it first, or leave it out")
     if unknown := rules.unknown_condition(file):
@@ -81,6 +81,13 @@ def _problems(case: Case, verdict: Verdict, place: Place) -> Iterator[Finding]:
             f"holds {extra}, which its public form does not: private data, or a condition that this release does "
             "not know; send it with `ladder submit`, which writes that form",
         )
+
+
+def _has_grown(case: Case, verdict: Verdict) -> bool:
+    """An earlier state of the game has a true signature too, and going back to it would undo moves."""
+    (before,) = case.verify_in(case.scratch / "base", [verdict.path]).values()
+    plies = [each.played.plies if each.played else 0 for each in (before, verdict)]
+    return verdict.signature is not None and plies[0] <= plies[1]
 
 
 def _with_advice(finding: Finding) -> Finding:

@@ -63,7 +63,7 @@ def _short(text: str) -> str:
 
 
 def summary(judgement: Judgement, most_bytes: int = MOST_BYTES) -> str:
-    lines, room = [], most_bytes - len(_CUT)
+    lines, room = list[str](), most_bytes - len(_CUT)
     for line in _summary_lines(judgement):
         if (room := room - len(line.encode()) - 1) < 0:
             return "\n".join([*lines, _CUT])

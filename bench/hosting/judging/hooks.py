@@ -28,6 +28,9 @@ class SubmissionRules(Protocol):
     def departure(self, path: Path, settings: JsonObject, variant: str) -> str | None:
         """How a record's conditions differ from its plan's, in ways that its league does not show."""
 
+    def conditions_of(self, path: Path, settings: JsonObject) -> JsonObject:
+        """Of a planned record with no `departure`, as `Game.variants` gives them."""
+
 
 def rules_of(game: str) -> SubmissionRules:
     return cast(SubmissionRules, import_module(f"{REGISTRY[game].rpartition('.')[0]}.submission"))

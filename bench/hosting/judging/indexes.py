@@ -20,6 +20,9 @@ def check_indexes(case: Case, planned: Collection[str]) -> None:
         except BadFile as error:
             case.refuse(path, error.code, error.problem)
             continue
+        is_filled = any(each.folder == place.folder for each in case.taken_of("record").values())
+        if case.change.paths[path].how == "edited" and not (is_filled or case.maintainer):
+            case.refuse(path, "edited", "is replaced only by the submission that adds its series' games; restore it")
         case.errors[path] += _problems(case, place, entries, planned)
         if not case.maintainer and not case.errors[path]:
             case.errors[path] += _effects_on_others(case, place)

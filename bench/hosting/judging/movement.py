@@ -38,7 +38,7 @@ def forecast(case: Case) -> Forecast:
         case.change.copy_base(case.base_of(game, "record", "signature"), case.merged)
     planted = cache_folder().resolve().is_relative_to(case.change.git.root.resolve())
     after = [each for each in verify_ladder(case.merged, case.config, replay=planted) if each.played]
-    movements, new = [], []
+    movements, new = list[Movement](), list[League]()
     for key, league in sorted(leagues.items()):
         its = [each for each in after if each.played and each.played.league.key == key]
         new += [league] if all(each.path in added and each.path not in case.base for each in its) else []

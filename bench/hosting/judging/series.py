@@ -1,5 +1,7 @@
 """A planned series comes whole, and as its plan gives it; or as a registration, with no game yet."""
 
+import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +10,9 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from bench.errors import BadFile, LadderError
+from bench.files.paths import KEPT
 from bench.files.tomlio import explain, read_toml
+from bench.games.protocol import JsonObject
 from bench.hosting.judging.case import Case
 from bench.hosting.judging.hooks import rules_of
 from bench.hosting.judging.judgement import SubmittedSeries
@@ -22,6 +26,8 @@ if TYPE_CHECKING:
 _RESTORE = "restore the file that `ladder run` wrote"
 _FINISH = "run the plan to its end with `ladder run`, and submit the whole series"
 _GAMES_NAMED = 5
+_EVERYONES = ("local", KEPT)
+"""Where games go by default. A plan there would shut out everybody else's."""
 
 
 def check_series(case: Case) -> list[SubmittedSeries]:
@@ -47,8 +53,9 @@ class _Series:
         case, kept = self.case, self.case.base_in(self.place, "plan", "round")
         if not kept and not any(place.kind in ("plan", "round") for place in self.files.values()):
             return None
-        if self.earlier and self.plan_path not in case.base and not case.maintainer:
-            self._refuse(self.plan_path, "plan", f"the series {self.name} has games and no plan; name yours otherwise")
+        is_shared = self.earlier or self.name.casefold() in _EVERYONES
+        if is_shared and self.plan_path not in case.base and not case.maintainer:
+            self._refuse(self.plan_path, "plan", f"{self.name} is for games with no plan; give yours another `name`")
             return None
         case.change.copy_base(kept, case.merged)
         try:
@@ -61,6 +68,7 @@ class _Series:
             return None
         if not is_registration:
             self._check_games(plan, games)
+            self._check_conditions(plan, rounds, games)
         early = not is_registration and self._was_registered()
         paths = tuple(each.path for each in games)
         return SubmittedSeries(self.name, self.place.game.name, paths, len(self.added), is_registration, early)
@@ -136,6 +144,22 @@ class _Series:
         if (game.played.unranked or "").startswith("marked unranked"):
             return f"is {game.played.unranked}, which leaves a planned game out of the ratings"
         return rules_of(self.place.game.name).departure(self.case.merged / game.path, plan.league, game.fixture.variant)
+
+    def _check_conditions(self, plan: "Plan", rounds: Sequence[Round], games: Sequence[PlannedGame]) -> None:
+        """A round has a hash of all its variants, such as each deck's cards. The records must add up to it."""
+        if not self.added or any(self.case.errors.get(path) for path in self.files):
+            return
+        rules, variants = rules_of(self.place.game.name), dict[str, JsonObject]()
+        for each in games:
+            if each.played and not self._departure(plan, each):
+                conditions = rules.conditions_of(self.case.merged / each.path, plan.league)
+                if variants.setdefault(each.fixture.variant, conditions) != conditions:
+                    message = f"has other conditions than the series' other games of {each.fixture.variant}"
+                    self._refuse(each.path, "unplanned", f"{message}; submit the game that `ladder run` played")
+        digest = hashlib.sha256(json.dumps(variants, sort_keys=True).encode()).hexdigest()[:16]
+        if len(variants) == rules.planned_terms(plan.league)[0] and any(each.conditions != digest for each in rounds):
+            message = "its rounds fix other conditions, such as a deck's cards, than its games have"
+            self._refuse(self.plan_path, "unplanned", f"{message}; submit the games that `ladder run` played")
 
     def _was_registered(self) -> bool:
         if self.plan_path not in self.case.base or self.plan_path in self.files:
