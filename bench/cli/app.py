@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bench.cli import keygen, ladder, mcp, plans, relay, reversi, site, ygo
+from bench.cli import ci, keygen, ladder, mcp, plans, relay, reversi, site, submit, ygo
 from bench.cli.output import JSON_WANTED, print_json, printable
 from bench.errors import LadderError
 from bench.files.paths import find_root
@@ -47,6 +47,8 @@ for command in (
     plans.run,
     plans.next_,
     keygen.keygen,
+    submit.submit,
+    ci.ci,
     mcp.mcp,
     reversi.reversi,
     ygo.ygo,

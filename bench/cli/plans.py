@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import time
 from pathlib import Path
@@ -26,6 +25,12 @@ budget_option = click.option(
     metavar="USD",
     help="A cap on the whole plan, over all its runs and shards.",
 )
+minutes_option = click.option(
+    "--minutes",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="M",
+    help="Stop after this long, once the calls in flight are recorded.",
+)
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Play and write nothing: count the games, and estimate their cost."
 )
@@ -35,24 +40,24 @@ dry_run_option = click.option(
 @click.argument("plan", type=click.Path(path_type=Path))
 @click.option("--shard", default="1/1", metavar="I/N", help="Play only part I of N, counting from 1.")
 @budget_option
+@minutes_option
 @dry_run_option
 @json_option
 @click.pass_obj
-def run(root: Path, plan: Path, shard: str, budget: float | None, dry_run: bool, as_json: bool) -> None:
+def run(
+    root: Path, plan: Path, shard: str, budget: float | None, minutes: float | None, dry_run: bool, as_json: bool
+) -> None:
     """Play a TOML plan. The same command goes on from wherever it stopped."""
     from bench.records.store import as_given
     from bench.runner.plan import load_plan
     from bench.runner.season import Season, Shard
 
-    numbers = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", shard.strip())
-    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
-        raise UsageError(f"--shard is {shard!r}; write it as I/N with I from 1 to N, such as 1/4")
-    part = Shard(int(numbers[1]), int(numbers[2]))
+    part = Shard.parse(shard)
     season = Season(root, load_plan(as_given(root, plan), root, need_keys=not dry_run), with_history=dry_run)
     if dry_run:
         show_estimate(season, part, budget, as_json)
         return
-    report = run_with_progress(season, part, budget)
+    report = run_with_progress(season, part, budget, minutes)
     if as_json:
         print_json(summary_of(season, report))
     else:
@@ -60,12 +65,14 @@ def run(root: Path, plan: Path, shard: str, budget: float | None, dry_run: bool,
     finish(season, report)
 
 
-def run_with_progress(season: Season, shard: Shard, budget: float | None) -> RunReport:
+def run_with_progress(season: Season, shard: Shard, budget: float | None, minutes: float | None = None) -> RunReport:
     from bench.runner.run import run_plan
     from bench.runner.signals import pause_on_any_stop
 
     if budget != budget:
         raise UsageError("--budget must be a number of dollars")
+    if minutes != minutes:
+        raise UsageError("--minutes must be a number")
     last_shown = [0.0]
 
     def tell(tick: Tick) -> None:
@@ -76,7 +83,7 @@ def run_with_progress(season: Season, shard: Shard, budget: float | None) -> Run
             click.echo(f"{tick.ended} of {tick.planned} games, ${tick.dollars:.2f}{left}{note}", err=True)
 
     pause_on_any_stop()
-    return run_plan(season, shard, budget, tell)
+    return run_plan(season, shard, budget, tell, minutes)
 
 
 def summary_of(season: Season, report: RunReport) -> JsonObject:

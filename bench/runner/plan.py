@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -23,6 +23,8 @@ from bench.records.rounds import SAFE_NAME
 
 Format = Literal["round-robin", "gauntlet", "cards", "phase-a", "phase-b", "season", "adaptive"]
 _HOW_TO_RUN = {"concurrency", "limits"}
+Seating = Callable[[str, Game], Player]
+"""Makes a spec's player in another way, for a caller that may run none."""
 
 
 class Adaptive(BaseModel):
@@ -95,7 +97,7 @@ class Lineup:
         return hashlib.sha256(json.dumps(self.variants, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def load_plan(path: Path, root: Path, need_keys: bool = True) -> Lineup:
+def load_plan(path: Path, root: Path, need_keys: bool = True, seating: Seating | None = None) -> Lineup:
     plan = read_toml(path, Plan)
     if not plan.name and not re.match(SAFE_NAME, path.stem):
         raise BadFile(path, "config", 'its file name cannot name a series; add name = "letters-and-digits"')
@@ -106,6 +108,7 @@ def load_plan(path: Path, root: Path, need_keys: bool = True) -> Lineup:
             path.parent,
             read_text(path, 1 << 20),
             need_keys,
+            seating,
         )
     except PlanProblems as error:
         raise BadFile(path, "config", str(error)) from None
@@ -115,7 +118,9 @@ class PlanProblems(LadderError):
     exit_code = 2
 
 
-def line_up(plan: Plan, root: Path, folder: Path, text: str = "", need_keys: bool = True) -> Lineup:
+def line_up(
+    plan: Plan, root: Path, folder: Path, text: str = "", need_keys: bool = True, seating: Seating | None = None
+) -> Lineup:
     """`folder` is where the plan's relative paths start, and `text` its source, for line numbers."""
     assert plan.name
     game, problems, warnings = game_named(plan.game), list[str](), list[str]()
@@ -142,7 +147,9 @@ def line_up(plan: Plan, root: Path, folder: Path, text: str = "", need_keys: boo
         for index, spec in enumerate(listed):
             place = line_of(text, re.escape(spec) + "[\"']") + f"{key}[{index}]"
             try:
-                player = _player(spec, game, root, need_keys, warnings)
+                player = seating(spec, game) if seating else _player(spec, game, root, need_keys, warnings)
+                if player.seat.wiring == "human":
+                    raise LadderError("a plan runs unattended, so a person cannot play in it")
                 if variants:
                     game.check_seat(player.seat, next(iter(variants.values())))
             except LadderError as error:
@@ -167,8 +174,6 @@ def _player(spec: str, game: Game, root: Path, need_keys: bool, warnings: list[s
             raise
         player = player_from_spec(spec, game, root, Settings.load(root).with_stand_in_keys(PROVIDERS))
         warnings.append(str(error))
-    if player.seat.wiring == "human":
-        raise LadderError("a plan runs unattended, so a person cannot play in it")
     return player
 
 

@@ -14,9 +14,18 @@ from bench.players import Paused
 
 def unaccounted(path: Path) -> float:
     """Dollars that calls may have cost and that no record shows, as when a run was killed in the middle of one."""
-    dollars = read_json(path).get("unaccounted") if path.exists() else 0
+    return _amount(path, "unaccounted")
+
+
+def cost_of_last_run(path: Path) -> float:
+    """The most that the calls of the ledger's last run can have cost, whether or not a record shows them."""
+    return _amount(path, "lastRun")
+
+
+def _amount(path: Path, key: str) -> float:
+    dollars = read_json(path).get(key) if path.exists() else 0
     if not isinstance(dollars, int | float) or dollars < 0:
-        raise BadFile(path, "schema", "`unaccounted` is not a number of dollars; correct it, or delete the file")
+        raise BadFile(path, "schema", f"`{key}` is not a number of dollars; correct it, or delete the file")
     return dollars
 
 
@@ -26,8 +35,11 @@ class Purse:
     def __init__(self, budget: float | None, recorded: float, ledger: Path, limits: Mapping[str, int]) -> None:
         self.budget, self.recorded = budget, recorded
         self.stopped: str | None = None
+        self.ran_out = False
+        """It stopped for want of money or time, and not for a fault."""
         self._ledger, self._limits = ledger, limits
         self._unaccounted = unaccounted(ledger)
+        self._spent_before = self.spent
         self._reserved: list[float] = []
         self._in_flight = Counter[str]()
         self._changed = threading.Condition()
@@ -36,9 +48,10 @@ class Purse:
     def spent(self) -> float:
         return self.recorded + self._unaccounted
 
-    def stop(self, reason: str) -> None:
+    def stop(self, reason: str, ran_out: bool = False) -> None:
         with self._changed:
-            self.stopped = self.stopped or reason
+            if not self.stopped:
+                self.stopped, self.ran_out = reason, ran_out
             self._changed.notify_all()
 
     @contextmanager
@@ -70,10 +83,13 @@ class Purse:
         """True also once the run has stopped. A call waits while others hold money that they may give back."""
         if self.budget is not None and self.spent + worst > self.budget:
             left = max(0, self.budget - self.spent)
-            self.stop(f"the budget has ${left:.4f} left, and one more call could cost ${worst:.4f}; raise --budget")
+            reason = f"the budget has ${left:.4f} left, and one more call could cost ${worst:.4f}; raise --budget"
+            self.stop(reason, ran_out=True)
         affordable = self.budget is None or self.spent + sum(self._reserved) + worst <= self.budget
         return bool(self.stopped) or (affordable and self._in_flight[provider] < self._limits.get(provider, 1 << 30))
 
     def _save(self, more: float) -> None:
         make_parent(self._ledger)
-        replace_file(self._ledger, dump_json({"unaccounted": self._unaccounted + sum(self._reserved) + more}))
+        held = sum(self._reserved) + more
+        amounts = {"unaccounted": self._unaccounted + held, "lastRun": max(0, self.spent - self._spent_before) + held}
+        replace_file(self._ledger, dump_json(amounts))

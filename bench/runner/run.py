@@ -40,13 +40,21 @@ class RunReport:
     """Why it could not do all of its part."""
     complete: bool = False
     """The whole plan, every shard's part."""
+    faults: list[str] = field(default_factory=list)
+    """Those of `stopped` that are neither the budget nor the time limit."""
 
 
-def run_plan(season: Season, shard: Shard, budget: float | None, tell: Callable[[Tick], None]) -> RunReport:
+def ledger_folder(root: Path, game: str, series: str) -> Path:
+    return root / ".ladder" / "spend" / game / series
+
+
+def run_plan(
+    season: Season, shard: Shard, budget: float | None, tell: Callable[[Tick], None], minutes: float | None = None
+) -> RunReport:
     lineup = season.lineup
     if budget is not None:
         lineup.require_prices()
-    ledgers = season.root / ".ladder" / "spend" / lineup.game.name / lineup.name
+    ledgers = ledger_folder(season.root, lineup.game.name, lineup.name)
     ledger = ledgers / shard.ledger_name
     make_parent(ledger)
     with ExitStack() as held:
@@ -59,7 +67,7 @@ def run_plan(season: Season, shard: Shard, budget: float | None, tell: Callable[
         own = spent[shard.number - 1]
         cap = None if budget is None else own + _room_for(shard, spent, budget)
         purse = Purse(cap, own - unaccounted(ledger), ledger, lineup.plan.limits)
-        return _Run(season, shard, purse, tell).go()
+        return _Run(season, shard, purse, tell, minutes).go()
 
 
 def _spent_by(shard: Shard, games: Sequence[PlannedGame], ledgers: Path) -> float:
@@ -76,7 +84,10 @@ def _room_for(shard: Shard, spent: Sequence[float], budget: float) -> float:
 
 
 class _Run:
-    def __init__(self, season: Season, shard: Shard, purse: Purse, tell: Callable[[Tick], None]) -> None:
+    def __init__(
+        self, season: Season, shard: Shard, purse: Purse, tell: Callable[[Tick], None], minutes: float | None
+    ) -> None:
+        self._minutes = minutes
         self._season, self._shard, self._purse, self._tell = season, shard, purse, tell
         self._report, self._began = RunReport(), time.monotonic()
         self._down: dict[str, str] = {}
@@ -102,6 +113,7 @@ class _Run:
             for each in games
             if each.state not in (*ENDED, *_PLAYABLE)
         ]
+        report.faults = [each for each in report.stopped if not (self._purse.ran_out and each == self._purse.stopped)]
         report.dollars = self._purse.spent
         if self._shard.of == 1 and season.rounds:  # Shards would each write a different one.
             season.write_index()
@@ -116,6 +128,7 @@ class _Run:
             while running:
                 try:
                     done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+                    self._watch_the_clock()
                     finished = sum(bool((report := each.result()) and not report.paused) for each in done)
                     ended, self._report.played = ended + finished, self._report.played + finished
                     pace = (time.monotonic() - self._began) / self._report.played if self._report.played else None
@@ -130,6 +143,7 @@ class _Run:
 
     def _play(self, planned: PlannedGame) -> GameReport | None:
         root, lineup, fixture = self._season.root, self._season.lineup, planned.fixture
+        self._watch_the_clock()
         if self._purse.stopped or self._down.keys() & set(fixture.seats):
             return None
         try:
@@ -152,6 +166,11 @@ class _Run:
             self._down[fixture.seats[report.waiting_for or 0]] = report.paused
         return report
 
+    def _watch_the_clock(self) -> None:
+        if self._minutes is not None and time.monotonic() - self._began >= 60 * self._minutes:
+            self._purse.stop(f"the time limit (--minutes {self._minutes:g}) is reached", ran_out=True)
+
     def _between_decisions(self, table: Table) -> None:
+        self._watch_the_clock()
         if self._purse.stopped and table.match.pending():
             raise Paused(self._purse.stopped)

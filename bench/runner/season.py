@@ -1,5 +1,6 @@
 """A plan on disk: its rounds, the state of each game, and its index. All of it is worked out from files, each time."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 import tomli_w
 
 from bench.config import load_config
-from bench.errors import LadderError
+from bench.errors import LadderError, UsageError
 from bench.files.atomic import create_file, write_file
 from bench.files.jsonio import dump_json
 from bench.files.text import read_text
@@ -27,6 +28,16 @@ ENDED = ("finished", "no result")
 class Shard:
     number: int = 1
     of: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        numbers = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text.strip())
+        if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
+            raise UsageError(f"--shard is {text!r}; write it as I/N with I from 1 to N, such as 1/4")
+        return cls(int(numbers[1]), int(numbers[2]))
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.of}"
 
     @property
     def ledger_name(self) -> str:
@@ -64,8 +75,8 @@ class Season:
                 raise LadderError(f"{kept} has another {', '.join(changed)}: {fix}")
         elif self.folder.is_dir() and any(not path.name.startswith(".") for path in self.folder.iterdir()):
             raise LadderError(f"{self.folder} holds files that no plan made; give the plan another `name`")
-        elif lineup.game.index_folder and self._index_path().exists():
-            raise LadderError(f"{self._index_path()} is the index of another series; give the plan another `name`")
+        elif lineup.game.index_folder and self.index_path().exists():
+            raise LadderError(f"{self.index_path()} is the index of another series; give the plan another `name`")
         if any(each.conditions != lineup.conditions_hash for each in self.rounds):
             raise LadderError(
                 f"{self.folder}: a deck, the card pool or the core has changed since the plan began: {fix}"
@@ -88,6 +99,10 @@ class Season:
         """Verify these games' records again."""
         paths = [path for each in games if (path := self.root / each.path).exists()]
         self._verdicts |= {verdict.path: verdict for verdict in verify_paths(self.root, self.config, paths)}
+
+    def adopt(self, verdict: Verdict) -> None:
+        """Of a record that was verified elsewhere, and then put in its place."""
+        self._verdicts[verdict.path] = verdict
 
     def costs(self) -> Costs:
         played = (verdict.played for verdict in self._verdicts.values() if verdict.played)
@@ -112,7 +127,7 @@ class Season:
     def series(self) -> Series:
         return Series(self.lineup.name, self.lineup.game.name, self.games())
 
-    def _index_path(self) -> Path:
+    def index_path(self) -> Path:
         folder = self.lineup.game.index_folder
         return self.root / folder / f"{self.lineup.name}.json" if folder else self.folder / "series.json"
 
@@ -131,7 +146,7 @@ class Season:
                 {"player": seat, "points": points, "margin": margin} for seat, points, margin in finals_table(cards)
             ],
         }
-        write_file(self._index_path(), dump_json(index))
+        write_file(self.index_path(), dump_json(index))
 
 
 def _write_once(path: Path, content: JsonObject) -> None:

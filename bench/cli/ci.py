@@ -1,0 +1,162 @@
+"""`ladder ci`: the steps of the Play workflow."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bench.cli.plans import minutes_option, run_with_progress
+from bench.errors import LadderError, UsageError
+from bench.files.text import counted
+
+
+class _Steps(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """An error may quote a model or an artifact, and the log that it goes to obeys commands."""
+        from bench.hosting.runner.actions import inert
+
+        try:
+            return super().invoke(ctx)
+        except LadderError as error:
+            failure = LadderError(inert(str(error)))
+            failure.exit_code = error.exit_code
+            raise failure from None
+
+
+def _budget(_context: click.Context, _option: click.Parameter, text: str) -> float | None:
+    """An empty input is an error, so that a forgotten one cannot lift the cap."""
+    if text.strip().lower() == "none":
+        return None
+    try:
+        if 0 <= (dollars := float(text.strip().removeprefix("$"))) <= 1e9:
+            return dollars
+    except ValueError:
+        pass
+    raise UsageError(f"--budget is {text!r}; give dollars for the whole plan, such as 20, or `none` for no cap")
+
+
+_budget_option = click.option(
+    "--budget", required=True, callback=_budget, metavar="USD", help="Over all runs and shards; `none` for no cap."
+)
+_shard_option = click.option("--shard", default="1/1", metavar="I/N", help="Part I of N, counting from 1.")
+_out_option = click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to upload."
+)
+
+
+@click.group(cls=_Steps)
+def ci() -> None:
+    """The steps of the Play workflow. PLAN is plans/NAME.toml."""
+
+
+@ci.command()
+@click.argument("plan")
+@click.option("--shards", type=click.IntRange(1, 256), default=1, help="How many jobs play at once.")
+@_budget_option
+@click.pass_obj
+def prepare(root: Path, plan: str, shards: int, budget: float | None) -> None:
+    """Check the inputs, and say whether any game is due."""
+    from bench.hosting.runner import actions
+    from bench.hosting.runner.logbook import Logbook
+    from bench.hosting.runner.playing import outlook
+
+    found = outlook(Logbook.of_plan(root, plan), budget)
+    parts = [f"{number}/{shards}" for number in range(1, shards + 1)]
+    actions.set_outputs(shards=json.dumps(parts, separators=(",", ":")), due=found.due)
+    actions.add_summary(f"{found.reason}\n")
+    click.echo(found.reason)
+
+
+@ci.command()
+@click.argument("plan")
+@_shard_option
+@_budget_option
+@minutes_option
+@_out_option
+@click.pass_obj
+def play(root: Path, plan: str, shard: str, budget: float | None, minutes: float | None, out: Path) -> None:
+    """Play one shard, and pack its work. Running out of time or budget is no failure."""
+    from bench.hosting.runner import actions, parcel
+    from bench.hosting.runner.logbook import Logbook
+    from bench.hosting.runner.playing import take_seat
+    from bench.runner.season import Shard
+    from bench.runner.signals import uninterrupted
+
+    book, part = Logbook.of_plan(root, plan), Shard.parse(shard)
+    with actions.commands_off():
+        season = take_seat(book, part)
+        try:
+            report = run_with_progress(season, part, budget, minutes)
+        finally:
+            with uninterrupted():
+                parcel.pack(book, part, out)
+    for reason in report.stopped:
+        if reason in report.faults:
+            actions.report_error(f"stopped: {reason}")
+        else:
+            click.echo(f"stopped: {actions.inert(reason)}")
+    click.echo(f"Played {counted(report.played, 'game')}; this shard's part has cost ${report.dollars:.2f} so far.")
+    sys.exit(1 if report.faults else 0)
+
+
+@ci.command()
+@click.argument("plan")
+@_shard_option
+@_out_option
+@click.pass_obj
+def pack(root: Path, plan: str, shard: str, out: Path) -> None:
+    """Put a shard's work in a folder, however `play` ended."""
+    from bench.hosting.runner import parcel
+    from bench.hosting.runner.logbook import Logbook
+    from bench.runner.season import Shard
+
+    click.echo(f"Packed {counted(parcel.pack(Logbook.of_plan(root, plan), Shard.parse(shard), out), 'record')}.")
+
+
+@ci.command()
+@click.argument("plan")
+@click.option("--from", "source", required=True, type=click.Path(path_type=Path), help="A folder for each shard.")
+@click.option("--subjects", required=True, type=click.Path(dir_okay=False, path_type=Path), help="For actions/attest.")
+@click.pass_obj
+def collect(root: Path, plan: str, source: Path, subjects: Path) -> None:
+    """Verify, sign and commit the shards' work. A refused file is reported, and keeps no other from being pushed."""
+    from bench.files.atomic import write_file
+    from bench.files.git import Git
+    from bench.hosting.runner import actions, collecting, reporting
+    from bench.hosting.runner.committing import commit_work
+    from bench.hosting.runner.logbook import Logbook
+
+    book, git, run = Logbook.of_plan(root, plan), Git.required(root, "commit the games"), actions.run_url()
+    harvest = collecting.collect(book, source.absolute(), run, actions.variable("GITHUB_SHA"))
+    changed = commit_work(git, book.name, harvest.written, f"Add {reporting.headline(harvest)} to {book.name}", run)
+    write_file(subjects, reporting.subjects(harvest).encode())
+    actions.set_outputs(changed=changed, signed=len(harvest.ended), refused=len(harvest.refused))
+    actions.add_summary(reporting.summary(harvest, book.spent()))
+    for file, problem in harvest.refused:
+        actions.report_error(f"refused {file}: {problem}")
+    click.echo(f"Signed {reporting.headline(harvest)}.")
+
+
+@ci.command()
+@click.pass_obj
+def push(root: Path) -> None:
+    """Push what `collect` committed, onto the branch as it is now."""
+    from bench.files.git import Git
+    from bench.hosting.runner import actions, pushing
+
+    try:
+        click.echo(pushing.push(Git.required(root, "push the games"), actions.variable("GITHUB_REF_NAME")))
+    except LadderError as error:
+        actions.add_summary(f"\n**The push failed.**\n\n    {actions.inert(str(error))}\n")
+        raise
+
+
+@ci.command()
+@click.pass_obj
+def data(root: Path) -> None:
+    """Install the rules core, and the official cards if a record or a plan needs them."""
+    from bench.cli.ci_data import install_data
+
+    install_data(root)

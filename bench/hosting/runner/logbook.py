@@ -1,0 +1,114 @@
+"""What the runner remembers of a plan. It is in `plans/NAME.runner/`, where no submission can reach.
+
+Each fact has a file of its own that never changes, so two commits never conflict over one.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bench.errors import BadFile, UsageError
+from bench.files.atomic import write_file
+from bench.files.jsonio import dump_json, parse_json
+from bench.files.shape import describe_errors
+from bench.files.text import read_text
+from bench.files.tomlio import read_toml
+from bench.records.rounds import SAFE_NAME
+from bench.runner.plan import Plan
+
+PLANS = "plans"
+Dollars = Annotated[float, Field(ge=0, le=1e9)]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+    format_version: Literal[1] = 1
+
+    def write(self, path: Path) -> Path:
+        write_file(path, dump_json(self.model_dump(mode="json")))
+        return path
+
+
+class Receipt(Entry):
+    run: str
+    shard: str
+    dollars: Dollars = Field(description="The most that this job's calls cost, whether or not a record shows them.")
+
+
+class _SeatNames(Entry):
+    names: dict[str, str] = Field(description="Of `python:` seats, by spec.")
+
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
+def read_entry(path: Path, shape: type[AnyEntry]) -> AnyEntry:
+    document = parse_json(read_text(path, 32 << 20), path)
+    try:
+        return shape.model_validate(document)
+    except ValidationError as error:
+        raise BadFile(path, "schema", f"{describe_errors(error, document)}; restore it") from None
+
+
+def digest_of(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Logbook:
+    root: Path
+    name: str
+
+    @classmethod
+    def of_plan(cls, root: Path, given: str) -> "Logbook":
+        """`given` is `plans/NAME.toml`, or the name alone."""
+        name = given.strip().removeprefix(f"{root}/").removeprefix("./").removeprefix(f"{PLANS}/").removesuffix(".toml")
+        book = cls(root, name)
+        if not re.fullmatch(SAFE_NAME, name) or book.plan_path.is_symlink() or not book.plan_path.is_file():
+            known = ", ".join(sorted(path.stem for path in (root / PLANS).glob("*.toml"))) or "none yet"
+            raise UsageError(f"{given!r} is not a plan of the runner; commit it as {PLANS}/NAME.toml (there: {known})")
+        if book.plan().name not in (None, name):
+            raise BadFile(book.plan_path, "config", f'its `name` must be its file\'s; write name = "{name}"')
+        return book
+
+    @property
+    def plan_path(self) -> Path:
+        return self.root / PLANS / f"{self.name}.toml"
+
+    @property
+    def folder(self) -> Path:
+        return self.root / PLANS / f"{self.name}.runner"
+
+    def plan(self) -> Plan:
+        return read_toml(self.plan_path, Plan)
+
+    def spent(self) -> float:
+        return sum(read_entry(path, Receipt).dollars for path in sorted((self.folder / "spend").glob("*.json")))
+
+    def receipt_path(self, job: str) -> Path:
+        return self.folder / "spend" / f"{job}.json"
+
+    def seat_names(self) -> dict[str, str]:
+        path = self.folder / "seats.json"
+        return read_entry(path, _SeatNames).names if path.exists() else {}
+
+    def keep_seat_names(self, names: Mapping[str, str]) -> Path:
+        return _SeatNames(names=dict(names)).write(self.folder / "seats.json")
+
+    def wrote(self, file: Path) -> bool:
+        """Of a series' plan or round."""
+        mark = self._mark_of(file)
+        return mark.is_file() and read_text(mark, 1 << 10).strip() == digest_of(file)
+
+    def mark_as_written(self, file: Path) -> Path:
+        write_file(self._mark_of(file), f"{digest_of(file)}\n".encode())
+        return self._mark_of(file)
+
+    def _mark_of(self, file: Path) -> Path:
+        return self.folder / f"{file.name}.sha256"

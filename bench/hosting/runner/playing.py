@@ -1,0 +1,66 @@
+"""Before play: whether anything is due, and whether this job may play it."""
+
+import os
+from dataclasses import dataclass
+
+from bench.errors import LadderError, UsageError
+from bench.files.atomic import write_file
+from bench.files.jsonio import dump_json
+from bench.files.text import counted
+from bench.hosting.runner.custody import require_own_series
+from bench.hosting.runner.logbook import Logbook
+from bench.hosting.runner.parcel import note_start
+from bench.hosting.runner.seating import lineup_without_players, python_names
+from bench.players.settings import Settings
+from bench.records.signatures import KEY_VARIABLE
+from bench.runner.plan import load_plan
+from bench.runner.run import ledger_folder
+from bench.runner.season import ENDED, Season, Shard
+
+
+@dataclass(frozen=True)
+class Outlook:
+    due: bool
+    reason: str
+
+
+def outlook(book: Logbook, budget: float | None) -> Outlook:
+    require_own_series(book)
+    season = Season(book.root, lineup := lineup_without_players(book))
+    if not any(not key.retired for key in season.config.keys):
+        raise UsageError("ladder.toml lists no key in use, so no game could be signed; run `ladder keygen`")
+    if budget is not None:
+        lineup.require_prices()
+    games = season.games()
+    if broken := [each for each in games if each.state in ("failed", "not as planned")]:
+        raise LadderError(f"{broken[0].path} is {broken[0].state}; see `ladder verify`, and restore the file")
+    if not (due := [each.fixture for each in games if each.state not in ENDED] or season.upcoming()):
+        return Outlook(False, f"Nothing is due: {book.name} is complete.")
+    spent = max(book.spent(), _recorded(season))
+    if budget is not None and spent and spent >= budget:
+        return Outlook(False, f"Nothing is due: {book.name} has spent ${spent:.2f} of ${budget:.2f}; raise the budget.")
+    return Outlook(True, f"Due: {counted(len(due), 'game')} of {book.name}, which has spent ${spent:.2f} so far.")
+
+
+def take_seat(book: Logbook, shard: Shard) -> Season:
+    """The season, ready to run. Every refusal comes before any player is made."""
+    for name in [name for name, value in os.environ.items() if not value.strip()]:
+        del os.environ[name]  # A secret that is not set reaches a job as an empty variable.
+    if Settings.load(book.root).get(KEY_VARIABLE):
+        raise UsageError(f"{KEY_VARIABLE} is set, and players run here; give it to the collect step alone")
+    if os.environ.get("GITHUB_RUN_ATTEMPT", "1") != "1":
+        raise UsageError("a re-run would pay again for the games of the first attempt; start a new run instead")
+    require_own_series(book)
+    season = Season(book.root, lineup := load_plan(book.plan_path, book.root))
+    if differing := lineup.players.keys() - lineup_without_players(book, python_names(lineup)).players.keys():
+        raise LadderError(f"the seat {min(differing)!r} has another name outside this job; give the plan another name")
+    ledgers = ledger_folder(book.root, lineup.game.name, book.name)
+    for ledger in ledgers.glob("*.json"):  # The logbook is the whole account.
+        ledger.unlink()
+    write_file(ledgers / "carried.json", dump_json({"unaccounted": max(0, book.spent() - _recorded(season))}))
+    note_start(book, season, shard)
+    return season
+
+
+def _recorded(season: Season) -> float:
+    return sum(each.played.dollars for each in season.games() if each.played)

@@ -1,0 +1,61 @@
+"""A plan's seats with no player behind them, for the jobs that may import no module and look for no program."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from bench.errors import UsageError
+from bench.games.protocol import Game
+from bench.games.results import Seat
+from bench.hosting.privacy import leaks_in
+from bench.hosting.runner.logbook import Logbook
+from bench.players import Player, player_from_spec
+from bench.players.base import Turn
+from bench.players.providers import PROVIDERS
+from bench.players.settings import Settings
+from bench.runner.plan import Lineup, load_plan
+
+_PYTHON = " · python"
+_NOWHERE = "https://unused.invalid"
+
+
+class _EmptySeat(Player):
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+
+    def decide(self, turn: Turn) -> None:
+        raise UsageError(f"{self.seat.name} cannot play in this job")
+
+
+def lineup_without_players(book: Logbook, claimed: Mapping[str, str] | None = None) -> Lineup:
+    """A `python:` agent names itself. So its name is the logbook's, or at first the one that a shard `claimed`."""
+    names = {**(claimed or {}), **book.seat_names()}
+    return load_plan(book.plan_path, book.root, seating=partial(_seat, book.root, names))
+
+
+def python_names(lineup: Lineup) -> dict[str, str]:
+    seats = (player.seat for player in lineup.players.values())
+    return {seat.spec: seat.name for seat in seats if seat.wiring == "python" and seat.spec}
+
+
+def _seat(root: Path, names: Mapping[str, str], spec: str, game: Game) -> Player:
+    if leaks_in(spec.encode()):
+        raise UsageError("it looks like a key, an e-mail address or a home path, which no record may hold; rename it")
+    bare, effort = (*re.split(r"@([A-Za-z-]+)$", spec.strip()), "")[:2]
+    kind, source, name = (*(part.strip() for part in bare.split(":", 2)), "", "")[:3]
+    kind, effort = kind.lower(), effort.lower()
+    if kind == "python" and source and name:
+        spec = f"python:{source}:{name}"
+        # The ending keeps a shard from claiming the name of a model or a bot.
+        own = names.get(spec, f"{source}.{name}").removesuffix(_PYTHON)[:200]
+        return _EmptySeat(Seat(own + _PYTHON, "python", spec=spec))
+    if kind == "agent" and source and name:
+        spec = f"agent:{source.lower()}:{name}" + (f"@{effort}" if effort else "")
+        return _EmptySeat(
+            Seat(f"{name} · {effort}" if effort else name, "agent", name, effort or None, source.lower(), spec)
+        )
+    if kind in ("react", "react-fast", "direct") and not (source and name):
+        raise UsageError(f"the runner's jobs share no defaults; write it as {kind}:PROVIDER:MODEL")
+    addresses = {f"{key.upper()}_BASE_URL": _NOWHERE for key, provider in PROVIDERS.items() if not provider.base_url}
+    return _EmptySeat(player_from_spec(spec, game, root, Settings(addresses).with_stand_in_keys(PROVIDERS)).seat)
