@@ -1,16 +1,21 @@
 """`ladder submit`: from a contributor's paths to a pull request."""
 
+import hashlib
+import io
 import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dotenv import dotenv_values
+
 from bench.config import Config, load_config
 from bench.errors import LadderError
 from bench.files.shipped import shipped
 from bench.files.text import counted, read_text
 from bench.games.protocol import JsonObject
+from bench.hosting.judging import judge
 from bench.hosting.privacy import secrets_among
 from bench.hosting.submitting_forms import Parcel
 from bench.hosting.submitting_git import Base, Clone
@@ -91,14 +96,18 @@ def submit_paths(root: Path, paths: Sequence[Path], options: Options) -> Submiss
         if not parcel.files:
             reasons = [f"{source} is in {base} already, as {path}" for source, path in parcel.skipped.items()]
             raise refusal("there is nothing new to submit", reasons + notes)
-        submission = Submission(
-            base, options.branch or f"submit/{parcel.series[0].partition('/')[2]}", parcel, verdicts
-        )
+        submission = Submission(base, options.branch or _branch_for(parcel), parcel, verdicts)
         _commit(clone, submission, scratch / "base", options)
         courier = Courier(clone, base, remote, submission.branch, submission.title, _body(submission, stage))
     if not options.dry_run:
         submission.delivery = courier.deliver() if options.push else courier.by_hand()
     return submission
+
+
+def _branch_for(parcel: Parcel) -> str:
+    """A series can come in parts, such as its plan and then its games, and each needs a branch of its own."""
+    digest = hashlib.sha256(repr(sorted(parcel.files)).encode()).hexdigest()
+    return f"submit/{parcel.series[0].partition('/')[2]}-{digest[:4]}"
 
 
 def _commit(clone: Clone, submission: Submission, folder: Path, options: Options) -> None:
@@ -125,7 +134,11 @@ def _commit(clone: Clone, submission: Submission, folder: Path, options: Options
 
 
 def _judge(submission: Submission) -> None:
-    pass
+    """The pull request's own check, before anything leaves this machine."""
+    verdicts = judge(submission.parcel.root, submission.base.commit).verdicts
+    if problems := [f"{verdict.path}: {error}" for verdict in verdicts for error in verdict.errors]:
+        raise refusal("nothing was submitted, as the ladder's check would refuse it", problems)
+    submission.parcel.notes += [f"{verdict.path}: {warning}" for verdict in verdicts for warning in verdict.warnings]
 
 
 def _refuse_a_fork_as_base(clone: Clone, base: Base, config: Config) -> None:
@@ -139,10 +152,6 @@ def _refuse_a_fork_as_base(clone: Clone, base: Base, config: Config) -> None:
 
 def _secrets(root: Path, sources: Sequence[Source]) -> set[str]:
     """From the environment, and from each `.env` that these games may have been played with."""
-    import io
-
-    from dotenv import dotenv_values
-
     folders = {root, Path.cwd(), *(each for source in sources for each in (source.folder, *source.folder.parents[:2]))}
     found = secrets_among(os.environ)
     for file in (folder / ".env" for folder in folders):
