@@ -78,8 +78,7 @@ def _problems(case: Case, verdict: Verdict, place: Place) -> Iterator[Finding]:
     if extra := _beyond_public_form(place.game, file):
         yield Finding(
             "not-public",
-            f"holds {extra}, which its public form does not: private data, or a condition that this release does "
-            "not know; send it with `ladder submit`, which writes that form",
+            f"holds {extra}, which nothing checks and its public form leaves out; send it with `ladder submit`",
         )
 
 
@@ -106,7 +105,7 @@ def _beyond_public_form(game: Game, file: Path) -> str | None:
     except BadFile:
         return "a line that is not JSON"
     if len(held) != len(known):
-        return "lines, such as observations"
+        return "observations or other lines"
     keys = dict.fromkeys(_unknown_keys(held, known, ""))
     return ", ".join(f"`{key[:60]}`" for key in islice(keys, _KEYS_NAMED)) or None
 

@@ -109,5 +109,5 @@ def _table(title: str, heading: Sequence[str], rows: Iterable[Sequence[str]]) ->
 def _text(text: str) -> str:
     """No markup, and no link either: GitHub finds addresses and mentions even in escaped text, unless it is broken."""
     line = _CONTROLS.sub(" ", well_formed(_short(text)))
-    line = re.sub(r"[\\`*_\[\]<>&|~$#]", lambda found: f"&#{ord(found[0])};", line)
-    return re.sub(r"(?i)(@|:(?=\S)|www(?=\.))", "\\1&#8203;", line)
+    line = re.sub(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])", lambda found: f"&#{ord(found[0])};", line)
+    return re.sub(r"(?i)(@|:(?=//|[\w+-]+:)|www(?=\.))", "\\1&#8203;", line)

@@ -16,6 +16,7 @@ from bench.hosting.judging.judgement import Forecast, Judgement
 from bench.hosting.judging.movement import forecast
 from bench.hosting.judging.paths import take_allowed
 from bench.hosting.judging.series import check_series
+from bench.hosting.judging.tries import check_tries
 from bench.records import Verdict
 
 _REFUSED = Forecast(left_out="How the standings would move is shown once nothing is refused.")
@@ -34,6 +35,7 @@ def judge(root: Path, ref: str, maintainer: bool = False) -> Judgement:
         change.copy_base([path for path in beside if path in case.base], case.merged)
         check_contents(case)
         find_copies(case)
+        check_tries(case)
         series = check_series(case)
         check_indexes(case, {path for each in series for path in each.planned})
         verdicts = [verdict for path in change.paths if (verdict := _verdict(case, path))]

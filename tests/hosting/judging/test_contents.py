@@ -113,6 +113,15 @@ def test_a_duel_or_a_try_passes_once_and_only_in_its_public_form(fork, sample):
     assert fork.refusals() == {"runs/b/two.jsonl": ["copy", "not-public"]}
 
 
+def test_a_second_try_cannot_join_a_merged_run(fork):
+    fork.write("runs/a/one.jsonl", public(TRY))
+    fork.merge()
+    for path in ("runs/a/two.jsonl", "runs/b/two.jsonl"):
+        file = fork.write(path, public(TRY).replace(b'_at": "20', b'_at": "24'))
+        assert fork.refusals() == ({path: ["run"]} if "/a/" in path else {})
+        file.unlink()
+
+
 def test_a_core_that_is_not_the_pinned_one_is_refused(fork):
     fork.write("runs/a/one.jsonl", public(DUEL).replace(b'"name": "wasm"', b'"name": "native"'))
     assert fork.refusals() == {"runs/a/one.jsonl": ["not-installed"]}
