@@ -8,7 +8,7 @@ on:
         description: The plan, as NAME for plans/NAME.toml
         required: true
       budget:
-        description: Dollars that the plan may spend, over all its runs
+        description: Dollars that the plan may spend, over all its runs, or none for no cap
         required: true
       shards:
         description: Jobs that play at once
@@ -40,7 +40,6 @@ jobs:
       shards: ${{ steps.plan.outputs.shards }}
       due: ${{ steps.plan.outputs.due }}
       commit: ${{ steps.checkout.outputs.commit }}
-      attempt: ${{ github.run_attempt }}
     steps:
       - id: checkout
         uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
@@ -62,8 +61,8 @@ jobs:
   play:
     name: Play ${{ matrix.shard }}
     needs: prepare
-    # "Re-run failed jobs" only collects again. A shard would start from the old commit, and pay for its games twice.
-    if: needs.prepare.outputs.due == 'true' && needs.prepare.outputs.attempt == github.run_attempt
+    # A re-run only collects again. A shard would start from the old commit, and pay for its games twice.
+    if: needs.prepare.outputs.due == 'true' && github.run_attempt == '1'
     runs-on: ubuntu-24.04
     timeout-minutes: 360
     environment: players
@@ -75,7 +74,7 @@ jobs:
         shard: ${{ fromJSON(needs.prepare.outputs.shards) }}
     env:
       SHARD: ${{ matrix.shard }}
-      WORK: shard-${{ github.run_attempt }}-${{ strategy.job-index }}
+      WORK: shard-${{ strategy.job-index }}
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
@@ -134,7 +133,7 @@ jobs:
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
-          ref: ${{ needs.prepare.outputs.commit }}
+          ref: ${{ github.ref }} # As it is now, so that a re-run sees a key that was added since.
           fetch-depth: 0
           persist-credentials: false
       - uses: ./.github/actions/setup
@@ -142,7 +141,7 @@ jobs:
         run: ladder ci data
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          pattern: shard-${{ needs.prepare.outputs.attempt }}-*
+          pattern: shard-*
           merge-multiple: true
           path: ${{ runner.temp }}/shards
       - name: Verify, sign and commit
@@ -151,26 +150,20 @@ jobs:
           LADDER_SIGNING_KEY: ${{ secrets.LADDER_SIGNING_KEY }}
           PLAYED_AT: ${{ needs.prepare.outputs.commit }}
         run: GITHUB_SHA=$PLAYED_AT ladder ci collect --from "$RUNNER_TEMP/shards" --subjects "$RUNNER_TEMP/subjects" -- "$PLAN"
-      # Even if some record was refused: the others are paid for.
       - name: Push
         id: push
         if: always() && steps.collect.outputs.changed == 'true'
         env:
           GH_TOKEN: ${{ secrets.LADDER_PUSH_TOKEN || github.token }}
         run: ladder ci push
-      - name: Choose what to attest
-        id: subjects
-        if: always() && steps.push.outcome == 'success' && steps.collect.outputs.signed > 0 && vars.LADDER_ATTEST != 'off'
-        env:
-          SIGNED: ${{ steps.collect.outputs.signed }}
-        run: |
-          head -n 1024 "$RUNNER_TEMP/subjects" > "$RUNNER_TEMP/attested"
-          if [ "$SIGNED" -gt 1024 ]; then echo "::notice::All $SIGNED games are signed; an attestation holds the first 1,024."; fi
-      - if: always() && steps.subjects.outcome == 'success'
+      - if: steps.collect.outputs.signed > 0 && vars.LADDER_ATTEST != 'off'
         continue-on-error: true # Most private repositories cannot have attestations, and trust rests on the signatures.
         uses: actions/attest@59d89421af93a897026c735860bf21b6eb4f7b26 # v4.1.0
         with:
-          subject-checksums: ${{ runner.temp }}/attested
+          subject-checksums: ${{ runner.temp }}/subjects # collect lists at most 1,024, which is GitHub's limit.
+      - name: Fail if a file was refused
+        if: steps.collect.outputs.refused > 0
+        run: echo "The summary says why, and this run's artifacts still have the files." && exit 1
 
   publish:
     name: Start Publish

@@ -42,9 +42,17 @@ jobs:
       - name: Judge
         env:
           LADDER_CACHE: ${{ runner.temp }}/cache/ladder
-        # HEAD is GitHub's trial merge, so its first parent is the base.
+          BY_A_WRITER: ${{ github.event.pull_request.head.repo.full_name == github.repository }}
         run: |
-          ladder --root submission ci data
+          # HEAD is GitHub's trial merge, so its first parent is the base.
+          unchanged() { git -C submission diff --quiet HEAD^1 HEAD -- "$@"; }
+          is_product_work() { [ -f base/bench/__init__.py ] && unchanged ladder.toml plans .github; }
+          if unchanged matches series runs && { [ "$BY_A_WRITER" = true ] || is_product_work; }; then
+            echo "::warning::This holds no games, so a green check says nothing of it. Review it before you merge."
+            exec ladder --root submission verify --base HEAD^1 --maintainer
+          fi
+          # A plan names deck files, so a stranger's is not read.
+          if unchanged plans; then ladder --root submission ci data; else ladder --root base ci data; fi
           ladder --root submission verify --base HEAD^1
 
   archive:

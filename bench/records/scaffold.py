@@ -21,6 +21,8 @@ _HOSTING = {
     ".github/workflows/publish.yml": "github/workflows/publish.yml",
     _SETUP_ACTION: "github/actions/setup/action.yml",
     ".github/actions/setup/product.py": "github/actions/setup/product.py",
+    ".github/pull_request_template.md": "pull_request_template.md",
+    "CONTRIBUTING.md": "CONTRIBUTING.md",
     "plans/example.toml": "plans/example.toml",
 }
 """Each file's source in templates/hosting."""

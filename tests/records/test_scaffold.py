@@ -58,6 +58,7 @@ def test_init_pins_the_product_and_writes_the_workflows_but_not_test(tmp_path, m
     written = init_ladder(tmp_path)
     assert (load_config(tmp_path).product, caplog.text) == (product, "")
     assert sorted(file.stem for file in tmp_path.glob(".github/workflows/*")) == ["play", "publish", "verify"]
+    assert {"CONTRIBUTING.md", ".github/pull_request_template.md", "plans/example.toml"} < set(written)
     for name in written:
         if name.endswith((".yml", ".py")):
             assert (tmp_path / name).read_text() == (REPOSITORY / name).read_text()

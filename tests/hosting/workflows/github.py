@@ -42,6 +42,7 @@ class GitHub:
         self.folder, self.repository, self.pages = folder, folder / "owner" / "ladder.git", folder / "pages"
         self.variables, self.secrets, self.runs = {}, {}, 0
         """Secrets are by environment."""
+        self.path = os.pathsep.join([str(folder / "bin"), str(SCRIPTS), os.environ["PATH"]])
         (folder / "bin").mkdir(parents=True)
         for name, script in _PROGRAMS.items():
             (folder / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
@@ -148,7 +149,8 @@ class _Machine:
             "RUNNER_TEMP": self.temp,
             "HOME": self.temp,
             "LADDER_CACHE": os.environ["LADDER_CACHE"],
-            "PATH": os.pathsep.join([str(self.host.folder / "bin"), str(SCRIPTS), os.environ["PATH"]]),
+            "PATH": self.host.path,
+            "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin.
             "STAND_IN": self.host.folder,
             **context["env"],
             **_filled(step.get("env", {}), context),

@@ -1,12 +1,14 @@
 """What the workflow files promise, read from the files."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 import yaml
 
+from bench.games import all_games
 from tests.support import REPOSITORY
 
 TEMPLATES = REPOSITORY / "templates" / "hosting" / "github"
@@ -56,6 +58,11 @@ def test_the_signing_key_never_meets_a_player_or_a_cache():
 def test_a_paid_run_is_never_cancelled_or_dropped():
     assert WORKFLOWS["play"]["concurrency"] == {"group": "play", "cancel-in-progress": False, "queue": "max"}
     assert JOBS["play/play"]["strategy"]["fail-fast"] is False
+
+
+def test_verify_knows_every_folder_that_holds_games():
+    folders = re.search(r"if unchanged ([\w ]+) &&", JOBS["verify/submission"]["steps"][-1]["run"])[1].split()
+    assert set(folders) == {folder for game in all_games() for folder in (game.folder, game.index_folder) if folder}
 
 
 def product_of(folder, content):
