@@ -1,11 +1,16 @@
 """Reversi's part in judging a submission."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypedDict
 
 from bench.errors import BadFile
 from bench.files.jsonio import MAX_BYTES, parse_json
 from bench.files.shape import parse_json_quickly
-from bench.files.text import read_text
+from bench.files.text import read_bytes, read_text
 from bench.games.protocol import JsonObject
 from bench.games.results import League, PlayedGame
 from bench.games.reversi.check import line_of
@@ -15,9 +20,29 @@ from bench.games.reversi.record import Protocol, read_record
 from bench.games.reversi.scoresheet import game_of
 
 
+class _Move(TypedDict):
+    move: str
+
+
+class _Moves(TypedDict):
+    size: int
+    history: list[_Move]
+
+
+_MOVES = TypeAdapter(_Moves)
+
+
+def _moves_in(path: str) -> Mapping[str, Any]:
+    """The usual record is read with no object made for the rest of it."""
+    try:
+        return _MOVES.validate_json(read_bytes(path, MAX_BYTES))
+    except ValidationError:
+        return game_of(parse_json_quickly(read_text(path, MAX_BYTES), path))
+
+
 def claimed_line(path: str) -> str | None:
     try:
-        game = game_of(parse_json_quickly(read_text(path, MAX_BYTES), path))
+        game = _moves_in(path)
         squares = SQUARES[game["size"]]
         return line_of(game["size"], bytes([squares[entry["move"]] for entry in game["history"]]))
     except (BadFile, KeyError, TypeError):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bench.config import Fit
 from bench.files.cache import cache_folder
+from bench.files.paths import files_under
 from bench.games import all_games
 from bench.games.protocol import Game
 from bench.games.results import League
@@ -14,6 +15,7 @@ from bench.puzzle_boards import boards_of
 from bench.records import Verdict, verify_ladder
 from bench.records.digests import code_digest, file_digest
 from bench.records.shelf import Shelf, key_of
+from bench.records.store import identity
 from bench.standings import league_table
 
 MOST_REPLAY = 50
@@ -32,18 +34,34 @@ def forecast(case: Case) -> Forecast:
     games = [game for game in all_games() if any(league.game == game.name for league in leagues.values())]
     if not games:
         return Forecast()
-    if sum(_replay_needed(case, game) for game in games) > MOST_REPLAY:
+    needed = {game.name: _replay_needed(case, game) for game in all_games()}
+    if sum(needed[game.name] for game in games) > MOST_REPLAY:
         return Forecast(left_out=_COLD)
-    for game in games:
-        case.change.copy_base(case.base_of(game, "record", "signature"), case.merged)
     planted = cache_folder().resolve().is_relative_to(case.change.git.root.resolve())
-    after = [each for each in verify_ladder(case.merged, case.config, replay=planted) if each.played]
+    root = case.change.root if sum(needed.values()) <= MOST_REPLAY and _is_as_merged(case) else _merged(case, games)
+    verdicts = verify_ladder(root, case.config, replay=planted)
+    after = [each for each in verdicts if each.played]
     movements, new = list[Movement](), list[League]()
     for key, league in sorted(leagues.items()):
         its = [each for each in after if each.played and each.played.league.key == key]
         new += [league] if all(each.path in added and each.path not in case.base for each in its) else []
         movements += _movements(league, its, added)
     return Forecast(movements, new)
+
+
+def _is_as_merged(case: Case) -> bool:
+    """As in a pull request's job. Then nothing needs copying. An ignored or a sparse file makes a difference."""
+    root = case.change.root
+    folders = [folder for game in all_games() for folder in (game.folder, game.index_folder) if folder]
+    here = {identity(root, file) for folder in folders for file in files_under(root / folder, "")}
+    wanted = case.base.keys() | case.taken.keys()
+    return case.change.base == case.change.fork and wanted <= here and not any(map(case.places.of, here - wanted))
+
+
+def _merged(case: Case, games: Sequence[Game]) -> Path:
+    for game in games:
+        case.change.copy_base(case.base_of(game, "record", "signature"), case.merged)
+    return case.merged
 
 
 def _replay_needed(case: Case, game: Game) -> float:
