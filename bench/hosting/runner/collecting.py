@@ -123,7 +123,11 @@ class _Collector:
             paths = [scratch / each.path for each in staged]
             verdicts = {verdict.path: verdict for verdict in verify_paths(scratch, season.config, paths)}
             for stored in staged:
-                if problem := self._take(parcel, stored, verdicts[stored.path], scratch / stored.path):
+                try:
+                    problem = self._take(parcel, stored, verdicts[stored.path], scratch / stored.path)
+                except (LadderError, ValueError) as error:
+                    problem = str(error)
+                if problem:
                     self._refuse(parcel, stored.path, problem)
 
     def _stage(self, parcel: Parcel, stored: PlannedGame, file: Path, copy: Path) -> str | None:

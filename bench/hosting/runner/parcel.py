@@ -51,18 +51,24 @@ def pack(book: Logbook, shard: Shard, out: Path) -> int:
         return 0
     start, game = read_entry(_start_path(book, shard), _Start), game_named(book.plan().game)
     folder = book.root / game.folder / book.name
-    dollars = cost_of_last_run(ledger_folder(book.root, game.name, book.name) / shard.ledger_name)
-    start.label.model_copy(update={"dollars": dollars}).write(out / LABEL)
+    start.label.write(out / LABEL)
     for path in folder.glob("round-*.toml"):
         if not book.wrote(path):
             write_file(out / identity(book.root, path), path.read_bytes())
-    records = [path for path in folder.glob(f"*{game.suffix}") if start.records.get(path.name) != digest_of(path)]
+    records = [
+        path
+        for path in filter(is_regular, folder.glob(f"*{game.suffix}"))
+        if start.records.get(path.name) != digest_of(path)
+    ]
     for path in records:
         try:
             content = redacted(game.public_form(path))  # Anyone who can read the repository can download it.
         except (LadderError, ValueError):
             content = path.read_bytes()
         write_file(out / identity(book.root, path), content)
+    # Last, so that a damaged ledger costs no game.
+    dollars = cost_of_last_run(ledger_folder(book.root, game.name, book.name) / shard.ledger_name)
+    start.label.model_copy(update={"dollars": dollars}).write(out / LABEL)
     return len(records)
 
 
