@@ -26,7 +26,7 @@ class Hosted:
         self.folder, self.origin, self.key = folder, folder / "origin.git", SigningKey.generate()
         self.numbers, self.env = count(), {}
         folder.mkdir(exist_ok=True)
-        git(folder, "init", "-q", "--bare", "-b", "main", self.origin)
+        git(folder, "init", "-q", "--bare", "--template=", "-b", "main", self.origin)
         listed = f'{config}\n[[keys]]\nname = "k"\npublic = "{self.key.public}"\n'
         self.commit({"ladder.toml": listed, "plans/s.toml": plan, ".gitignore": ".ladder/\n", **dict(files)})
 
@@ -34,7 +34,17 @@ class Hosted:
         return self.folder / f"{name}-{next(self.numbers)}"
 
     def clone(self):
-        git(self.folder, "clone", "-q", "--depth=1", self.origin.as_uri(), root := self.fresh("job"))
+        git(
+            self.folder,
+            "clone",
+            "-q",
+            "--depth=1",
+            "--template=",
+            "-c",
+            "maintenance.auto=false",
+            self.origin.as_uri(),
+            root := self.fresh("job"),
+        )
         return root
 
     def commit(self, files):
