@@ -169,7 +169,7 @@ def demo(root: Path, out: Path | None, serve: bool, port: int) -> None:
     from bench.standings import Ladder
 
     folder = Path(os.path.abspath(out or root / "demo"))
-    init_ladder(folder)
+    init_ladder(folder, warn=False)
     for game in all_games():
         try:
             played = list(play_demo_games(folder, game, click.echo))

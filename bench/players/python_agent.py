@@ -11,8 +11,8 @@ from typing import Any
 
 from bench.errors import MalformedAction, UsageError
 from bench.games.protocol import Action, JsonObject, Tool
-from bench.games.results import Seat
 from bench.players.base import Forfeited, Paused, Player, Turn
+from bench.players.naming import python_seat
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,7 @@ class PythonAgent(Player):
             ) from None
         if not callable(getattr(self._agent, "decide", None)):
             raise UsageError(f"{spec} has no method decide(observation); add one")
-        name = str(getattr(self._agent, "name", None) or f"{module}.{class_name}")[:200]
-        self.seat = Seat(f"{name} · python", "python", spec=spec)
+        self.seat = python_seat(module, class_name, getattr(self._agent, "name", None))
 
     def decide(self, turn: Turn) -> None:
         match, refusal = self.sitting.match, None

@@ -1,6 +1,5 @@
 """From a player's spec, as typed on the command line, to a player."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,14 +10,13 @@ from bench.games.results import Seat
 from bench.players.base import Player
 from bench.players.bot import BotPlayer
 from bench.players.human import Human
+from bench.players.naming import API_KINDS, split_spec
 from bench.players.python_agent import PythonAgent
 from bench.players.settings import Settings
 
 SPEC_FORMS = (
     "human, react[:PROVIDER:MODEL], react-fast[:…], direct:PROVIDER:MODEL, agent:PROGRAM:MODEL, python:MODULE:CLASS"
 )
-_API_KINDS = ("react", "react-fast", "direct")
-_EFFORT = re.compile(r"@([A-Za-z-]+)$")  # Letters only, since some model ids end in @ and a date.
 
 
 def player_from_spec(spec: str, game: Game, root: Path = Path(), settings: Settings | None = None) -> Player:
@@ -28,12 +26,10 @@ def player_from_spec(spec: str, game: Game, root: Path = Path(), settings: Setti
         return BotPlayer(spec.lower(), game.bots[spec.lower()])
     if spec.lower() == "human":
         return Human()
-    effort = found[1].lower() if (found := _EFFORT.search(spec)) else None
-    kind, source, name = (*(part.strip() for part in _EFFORT.sub("", spec).split(":", 2)), "", "")[:3]
-    kind = kind.lower()
+    kind, source, name, effort = split_spec(spec)
     if len(spec) > 250 or not spec.isprintable():
         raise UsageError("a player's spec must be one line of at most 250 characters")
-    if kind in _API_KINDS:
+    if kind in API_KINDS:
         return _api_player(kind, source.lower() or None, name or None, effort, game, root, settings)
     if kind == "agent" and source and name:
         from bench.players.agents import agent_player
@@ -71,7 +67,7 @@ def players_for_resume(
     players = []
     for side, spec, seat in zip(game.sides, given, recorded or (None, None), strict=True):
         stored = (seat.spec or seat.name) if seat else ""
-        harmless = stored in (*game.bots, "human") or stored.partition(":")[0] in _API_KINDS
+        harmless = stored in (*game.bots, "human") or stored.partition(":")[0] in API_KINDS
         if not spec and not harmless:
             hint = f" (the record says {stored!r})" if stored else ""
             raise UsageError(f"give {side}'s player again on the command line{hint}: a record never chooses what runs")

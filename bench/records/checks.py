@@ -66,9 +66,9 @@ def _replay_all(shelf: Shelf, game: Game, missing: Sequence[str]) -> dict[str, C
         for file, (answer, digest) in zip(missing, answers, strict=True):
             found[file] = Checked(_codec().validate_json(answer) if isinstance(answer, bytes) else answer, digest)
             if digest and isinstance(answer, bytes):
-                new[_key(game, digest)] = answer
+                new[check_key(game, digest)] = answer
             elif digest:
-                doubted.append(_key(game, digest))
+                doubted.append(check_key(game, digest))
             if len(new) >= _KEEP_EVERY * game.records_per_worker:
                 shelf.put(new)
                 new.clear()
@@ -80,12 +80,17 @@ def failure(code: str, message: str) -> Check:
     return Check(errors=(Finding(code, message),))
 
 
-def _key(game: Game, digest: str) -> bytes:
+def check_key(game: Game, digest: str) -> bytes:
     return key_of(code_digest(), game.name, digest)
 
 
+def share_unchecked(root: Path, game: Game, files: Sequence[str]) -> float:
+    """How much of these files `check_files` would have to replay, from 0 to 1."""
+    return 1 - len(_look_up(Shelf("checks", root), game, files)) / len(files) if files else 0
+
+
 def _look_up(shelf: Shelf, game: Game, files: Sequence[str]) -> list[_Kept]:
-    readable = [(file, digest, _key(game, digest)) for file in files if (digest := file_digest(file))]
+    readable = [(file, digest, check_key(game, digest)) for file in files if (digest := file_digest(file))]
     kept = shelf.get([key for _, _, key in readable])
     return [(file, digest, kept[key]) for file, digest, key in readable if key in kept]
 

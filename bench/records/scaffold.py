@@ -30,10 +30,10 @@ _PRODUCT_HEADING = "\n# Where the workflows install Ladder Bench from. Change th
 _PRODUCT_TO_FILL_IN = '# [product]\n# repository = "https://HOST/OWNER/REPOSITORY"\n# commit = "ALL 40 DIGITS"\n'
 
 
-def init_ladder(root: Path) -> list[str]:
+def init_ladder(root: Path, warn: bool = True) -> list[str]:
     """Write the files that are missing, and return their names. One that exists is never changed.
 
-    It logs a warning if it wrote workflows that will not know where to install Ladder Bench from.
+    With `warn`, it logs a warning if it wrote workflows that will not know where to install Ladder Bench from.
     """
     try:
         product, obstacle = tomli_w.dumps({"product": installed_product().model_dump()}), "it was there already"
@@ -52,7 +52,7 @@ def init_ladder(root: Path) -> list[str]:
     for name in missing:
         create_file(root / name, files[name].encode(), durable=False)
     with suppress(LadderError):  # A faulty ladder.toml is reported by the commands that need it.
-        if _SETUP_ACTION in missing and load_config(root).product is None:
+        if warn and _SETUP_ACTION in missing and load_config(root).product is None:
             logging.getLogger(__name__).warning(
                 "warning: %s has no [product], as %s. To host this ladder on GitHub, add Ladder Bench's "
                 "repository and commit there; see docs/hosting.md.",

@@ -11,7 +11,7 @@ from bench.ratings import Goal, Scheduler
 from bench.records.rounds import Fixture, PlannedGame
 from bench.runner.cards import CARD_PAIRS, cards_of, climb
 from bench.runner.costs import Costs
-from bench.runner.plan import Lineup, PlanProblems
+from bench.runner.plan import Lineup, Plan, PlanProblems
 
 _MOST_GAMES = 100_000
 
@@ -36,8 +36,18 @@ class _Meeting:
 
 def next_round(situation: Situation) -> list[Fixture]:
     """Empty once the plan is complete."""
-    lineup, fixtures = situation.lineup, list[Fixture]()
-    for pair, meeting in enumerate(_FORMATS[lineup.plan.format](situation), start=len(situation.games) // 2):
+    lineup = situation.lineup
+    return _fixtures(lineup, _FORMATS[lineup.plan.format](situation), len(situation.games))
+
+
+def round_in_turn(lineup: Lineup, pairings: Sequence[tuple[str, str]], games_before: int) -> list[Fixture]:
+    """The round of an adaptive plan that has chosen these pairings. All else follows from each pair's number."""
+    return _fixtures(lineup, _in_turn(lineup, [(pairing, None) for pairing in pairings], games_before), games_before)
+
+
+def _fixtures(lineup: Lineup, meetings: Sequence[_Meeting], games_before: int) -> list[Fixture]:
+    fixtures = []
+    for pair, meeting in enumerate(meetings, start=games_before // 2):
         for side in (0, 1):
             name = lineup.game.record_name(2 * pair + side, meeting.seed, meeting.variant)
             seats = meeting.seats[side], meeting.seats[1 - side]
@@ -49,26 +59,28 @@ def next_round(situation: Situation) -> list[Fixture]:
     return fixtures
 
 
-def _seed(lineup: Lineup, number: int) -> int:
-    return draw(lineup.plan.seed, number) % 2**31
+def pair_seed(plan: Plan, number: int) -> int:
+    return draw(plan.seed, number) % 2**31
 
 
 def _in_full(situation: Situation, pairings: Sequence[tuple[str, str]]) -> list[_Meeting]:
     """Every pairing meets on every variant and seed, one seed at a time, so a run that stops early is still even."""
     lineup, plan = situation.lineup, situation.lineup.plan
-    seeds = plan.seeds or [_seed(lineup, number) for number in range(plan.pairs)]
+    seeds = plan.seeds or [pair_seed(plan, number) for number in range(plan.pairs)]
     if (games := 2 * len(seeds) * len(lineup.variants) * len(pairings)) > _MOST_GAMES:
         raise PlanProblems(f"the plan comes to {games:,} games, over the limit of {_MOST_GAMES:,}; split it")
     meetings = [_Meeting(seats, seed, variant) for seed, variant, seats in product(seeds, lineup.variants, pairings)]
     return [] if situation.games else meetings
 
 
-def _in_turn(situation: Situation, pairings: Sequence[tuple[tuple[str, str], str | None]]) -> list[_Meeting]:
+def _in_turn(
+    lineup: Lineup, pairings: Sequence[tuple[tuple[str, str], str | None]], games_before: int
+) -> list[_Meeting]:
     """A pair of games for each entry, on a fresh seed and the next variant."""
-    lineup, variants = situation.lineup, list(situation.lineup.variants)
+    variants = list(lineup.variants)
     return [
-        _Meeting(seats, _seed(lineup, pair), variants[pair % len(variants)], card)
-        for pair, (seats, card) in enumerate(pairings, start=len(situation.games) // 2)
+        _Meeting(seats, pair_seed(lineup.plan, pair), variants[pair % len(variants)], card)
+        for pair, (seats, card) in enumerate(pairings, start=games_before // 2)
     ]
 
 
@@ -85,7 +97,8 @@ def _cards(situation: Situation, phase: str, pairings: Sequence[tuple[str, str]]
     number = {name: place for place, name in enumerate(situation.lineup.seats, start=1)}
     cards = [(seats, f"{phase}-{number[seats[0]]}-{number[seats[1]]}") for seats in pairings]
     played = {each.fixture.card for each in situation.games}
-    return _in_turn(situation, [card for card in cards if card[1] not in played for _ in range(CARD_PAIRS)])
+    due = [card for card in cards if card[1] not in played for _ in range(CARD_PAIRS)]
+    return _in_turn(situation.lineup, due, len(situation.games))
 
 
 def ladder_steps(lineup: Lineup, games: Sequence[PlannedGame]) -> list[tuple[str, str] | str]:
@@ -130,7 +143,8 @@ def _adaptive(situation: Situation) -> list[_Meeting]:
         seats, [*combinations(lineup.seats, 2), *product(lineup.seats, lineup.opponents)]
     )
     pairs = min(settings.round_pairs, (settings.max_games - len(situation.games)) // 2)
-    return _in_turn(situation, [(pairing, None) for pairing in scheduler_for(situation).choose(costs, pairs)])
+    chosen = scheduler_for(situation).choose(costs, pairs)
+    return _in_turn(lineup, [(pairing, None) for pairing in chosen], len(situation.games))
 
 
 _FORMATS: dict[str, Callable[[Situation], list[_Meeting]]] = {

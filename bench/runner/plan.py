@@ -94,7 +94,12 @@ class Lineup:
 
     @property
     def conditions_hash(self) -> str:
-        return hashlib.sha256(json.dumps(self.variants, sort_keys=True).encode()).hexdigest()[:16]
+        return hash_conditions(self.variants)
+
+
+def hash_conditions(variants: Mapping[str, JsonObject]) -> str:
+    """As a round keeps it."""
+    return hashlib.sha256(json.dumps(variants, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def load_plan(path: Path, root: Path, need_keys: bool = True, seating: Seating | None = None) -> Lineup:

@@ -1,22 +1,20 @@
 """The games that a plan must have, worked out from its text alone: no player is built, and no file opened."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bench.errors import LadderError
-from bench.games.chance import draw
 from bench.games.protocol import Game
 from bench.games.results import League, Seat
 from bench.hosting.judging.hooks import rules_of
 from bench.players.base import Player, Turn
+from bench.players.naming import split_spec
 from bench.records.rounds import Fixture, PlannedGame, Round
 from bench.runner.costs import Costs
-from bench.runner.formats import Situation, next_round
+from bench.runner.formats import Situation, next_round, round_in_turn
 from bench.runner.plan import Lineup, Plan
 
 _MOST_OPPONENTS = 1000
-_EFFORT = re.compile(r"@[A-Za-z-]+$")
 
 
 class OffPlan(LadderError):
@@ -30,9 +28,8 @@ class _Absent(Player):
     """Stands for a spec. A format asks only which seats are efforts of one model."""
 
     def __init__(self, spec: str, game: Game) -> None:
-        kind, colon, rest = _EFFORT.sub("", spec).partition(":")
-        source, _, model = rest.partition(":")
-        family = f"{kind.lower()}{colon}{source.lower()}:{model}"
+        kind, source, model, _ = split_spec(spec)
+        family = f"{kind}:{source.lower()}:{model}"
         self.seat = Seat(spec, "bot") if spec in game.bots else Seat(spec, model=family)
 
     def decide(self, turn: Turn) -> None:
@@ -87,19 +84,14 @@ def _specs(listed: Iterable[str], game: Game) -> list[str]:
 
 def _check_adaptive(lineup: Lineup, rounds: Sequence[Round]) -> int | None:
     """Who meets whom rests on prices and on the player's own ladder. All else follows from a pair's number."""
-    settings, variants, count = lineup.plan.adaptive, list(lineup.variants), 0
+    settings, count = lineup.plan.adaptive, 0
     for number, each in enumerate(rounds, start=1):
         most = min(2 * settings.round_pairs, settings.max_games - count)
         if len(each.games) % 2 or not 0 < len(each.games) <= most:
             raise OffPlan(number, f"has {len(each.games):,} games, but its plan gives whole pairs, up to {most:,}")
-        for index, found in enumerate(each.games):
-            pair = (count + index) // 2
-            seed, variant = draw(lineup.plan.seed, pair) % 2**31, variants[pair % len(variants)]
-            first, second = each.games[index ^ 1].seats
-            name = lineup.game.record_name(count + index, seed, variant)
-            _require_same(
-                number, Fixture(name=name, pair=pair, seats=(second, first), seed=seed, variant=variant), found
-            )
+        due = round_in_turn(lineup, [first.seats for first in each.games[::2]], count)
+        for wanted, found in zip(due, each.games, strict=True):
+            _require_same(number, wanted, found)
         count += len(each.games)
     return 0 if settings.max_games - count < 2 else None
 

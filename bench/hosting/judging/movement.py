@@ -13,8 +13,7 @@ from bench.hosting.judging.case import Case
 from bench.hosting.judging.judgement import Forecast, Move, Movement, Standing
 from bench.puzzle_boards import boards_of
 from bench.records import Verdict, verify_ladder
-from bench.records.digests import code_digest, file_digest
-from bench.records.shelf import Shelf, key_of
+from bench.records.checks import share_unchecked
 from bench.records.store import identity
 from bench.standings import league_table
 
@@ -69,13 +68,7 @@ def _replay_needed(case: Case, game: Game) -> float:
     if not (paths := case.base_of(game, "record")):
         return 0
     files = case.change.base_files(paths[:: len(paths) // _SAMPLE + 1], case.scratch / "base")
-    return len(paths) / game.records_per_worker * _share_unchecked(case.change.git.root, game, list(files.values()))
-
-
-def _share_unchecked(root: Path, game: Game, files: Sequence[str]) -> float:
-    keys = [key_of(code_digest(), game.name, file_digest(file) or "") for file in files]
-    kept = Shelf("checks", root).get(keys)
-    return sum(key not in kept for key in keys) / len(keys)
+    return len(paths) / game.records_per_worker * share_unchecked(case.change.git.root, game, list(files.values()))
 
 
 def _movements(league: League, verdicts: Sequence[Verdict], added: Collection[str]) -> Iterator[Movement]:

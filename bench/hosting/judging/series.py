@@ -1,7 +1,5 @@
 """A planned series comes whole, and as its plan gives it; or as a registration, with no game yet."""
 
-import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -147,6 +145,8 @@ class _Series:
 
     def _check_conditions(self, plan: "Plan", rounds: Sequence[Round], games: Sequence[PlannedGame]) -> None:
         """A round has a hash of all its variants, such as each deck's cards. The records must add up to it."""
+        from bench.runner.plan import hash_conditions
+
         if not self.added or any(self.case.errors.get(path) for path in self.files):
             return
         rules, variants = rules_of(self.place.game.name), dict[str, JsonObject]()
@@ -156,7 +156,7 @@ class _Series:
                 if variants.setdefault(each.fixture.variant, conditions) != conditions:
                     message = f"has other conditions than the series' other games of {each.fixture.variant}"
                     self._refuse(each.path, "unplanned", f"{message}; submit the game that `ladder run` played")
-        digest = hashlib.sha256(json.dumps(variants, sort_keys=True).encode()).hexdigest()[:16]
+        digest = hash_conditions(variants)
         if len(variants) == rules.planned_terms(plan.league)[0] and any(each.conditions != digest for each in rounds):
             message = "its rounds fix other conditions, such as a deck's cards, than its games have"
             self._refuse(self.plan_path, "unplanned", f"{message}; submit the games that `ladder run` played")

@@ -4,27 +4,21 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from pathlib import Path
 
-from bench.games.chance import draw
 from bench.hosting.runner.forms import extends, states_conditions
 from bench.records import Verdict
 from bench.records.rounds import Fixture, PlannedGame
+from bench.runner.formats import round_in_turn
 from bench.runner.season import ENDED, Season
 
 
 def is_adaptive_round(season: Season, fixtures: Sequence[Fixture]) -> bool:
     """Its pairings rest on the whole ladder, which may have grown since. All else follows from the plan."""
     lineup, before = season.lineup, len(season.games())
-    plan, variants = lineup.plan, list(lineup.variants)
+    plan = lineup.plan
     allowed = {*combinations(lineup.seats, 2), *product(lineup.seats, lineup.opponents)}
-    expected = []
-    for pair, first in enumerate(fixtures[::2], start=before // 2):
-        seed, variant = draw(plan.seed, pair) % 2**31, variants[pair % len(variants)]
-        for side, seats in enumerate((first.seats, first.seats[::-1])):
-            name = lineup.game.record_name(2 * pair + side, seed, variant)
-            expected.append(Fixture(name=name, pair=pair, seats=seats, seed=seed, variant=variant))
     return (
         plan.format == "adaptive"
-        and list(fixtures) == expected
+        and list(fixtures) == round_in_turn(lineup, [first.seats for first in fixtures[::2]], before)
         and all(each.seats in allowed or each.seats[::-1] in allowed for each in fixtures)
         and 0 < len(fixtures) <= min(2 * plan.adaptive.round_pairs, plan.adaptive.max_games - before)
     )

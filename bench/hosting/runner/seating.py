@@ -1,6 +1,5 @@
 """A plan's seats with no player behind them, for the jobs that may import no module and look for no program."""
 
-import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -12,11 +11,11 @@ from bench.hosting.privacy import leaks_in
 from bench.hosting.runner.logbook import Logbook
 from bench.players import Player, player_from_spec
 from bench.players.base import Turn
+from bench.players.naming import API_KINDS, PYTHON_ENDING, agent_seat, python_seat, split_spec
 from bench.players.providers import PROVIDERS
 from bench.players.settings import Settings
 from bench.runner.plan import Lineup, load_plan
 
-_PYTHON = " · python"
 _NOWHERE = "https://unused.invalid"
 
 
@@ -42,20 +41,13 @@ def python_names(lineup: Lineup) -> dict[str, str]:
 def _seat(root: Path, names: Mapping[str, str], spec: str, game: Game) -> Player:
     if leaks_in(spec.encode()):
         raise UsageError("it looks like a key, an e-mail address or a home path, which no record may hold; rename it")
-    bare, effort = (*re.split(r"@([A-Za-z-]+)$", spec.strip()), "")[:2]
-    kind, source, name = (*(part.strip() for part in bare.split(":", 2)), "", "")[:3]
-    kind, effort = kind.lower(), effort.lower()
+    kind, source, name, effort = split_spec(spec)
     if kind == "python" and source and name:
-        spec = f"python:{source}:{name}"
-        # The ending keeps a shard from claiming the name of a model or a bot.
-        own = names.get(spec, f"{source}.{name}").removesuffix(_PYTHON)[:200]
-        return _EmptySeat(Seat(own + _PYTHON, "python", spec=spec))
+        claimed = names.get(python_seat(source, name).spec or "", "")
+        return _EmptySeat(python_seat(source, name, claimed.removesuffix(PYTHON_ENDING)))
     if kind == "agent" and source and name:
-        spec = f"agent:{source.lower()}:{name}" + (f"@{effort}" if effort else "")
-        return _EmptySeat(
-            Seat(f"{name} · {effort}" if effort else name, "agent", name, effort or None, source.lower(), spec)
-        )
-    if kind in ("react", "react-fast", "direct") and not (source and name):
+        return _EmptySeat(agent_seat(source, name, effort))
+    if kind in API_KINDS and not (source and name):
         raise UsageError(f"the runner's jobs share no defaults; write it as {kind}:PROVIDER:MODEL")
     addresses = {f"{key.upper()}_BASE_URL": _NOWHERE for key, provider in PROVIDERS.items() if not provider.base_url}
     return _EmptySeat(player_from_spec(spec, game, root, Settings(addresses).with_stand_in_keys(PROVIDERS)).seat)

@@ -5,6 +5,7 @@ import json
 import math
 import time
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bench.config import Config
@@ -16,6 +17,7 @@ from bench.players.agents.programs import Launch, plan_launch
 from bench.players.agents.run import Run
 from bench.players.agents.verbs import reply_to
 from bench.players.base import Paused, Player, Turn
+from bench.players.naming import agent_seat
 from bench.players.prices import dollars_for
 from bench.players.remote import RemotePlayer
 from bench.players.settings import Settings
@@ -30,15 +32,7 @@ def agent_player(
 ) -> Player:
     program = program.lower()
     launch = plan_launch(program, model, effort, config, settings)
-    seat = Seat(
-        name=f"{model} · {effort}" if effort else model,
-        wiring="agent",
-        model=model,
-        effort=effort,
-        provider=program,
-        spec=f"agent:{program}:{model}" + (f"@{effort}" if effort else ""),
-        prompt=_prompt_id(game),
-    )
+    seat = replace(agent_seat(program, model, effort), prompt=_prompt_id(game))
     return AgentPlayer(seat, game, launch, config, settings)
 
 
