@@ -1,6 +1,7 @@
 """Build hook: compile the Reversi rules, and put the files that live beside the package into the wheel."""
 
 import compileall
+import re
 import shutil
 import sys
 import sysconfig
@@ -23,12 +24,18 @@ class Hook(BuildHookInterface):
             # Installers compile a wheel's modules but not a checkout's, and the referee must start fast.
             compileall.compile_dir(root / "bench", quiet=1)
             return
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data["pure_python"] = False
-        build_data["tag"] = f"cp311-abi3-{platform}"
+        build_data["tag"] = f"cp311-abi3-{platform_tag(sysconfig.get_platform())}"
         build_data["artifacts"].append("/" + library.relative_to(root).as_posix())
         for name in SHIPPED:
             build_data["force_include"][str(root / name)] = f"bench/_shipped/{name}"
+
+
+def platform_tag(platform: str) -> str:
+    """From macOS 11 on, installers accept only a minor version of 0, whatever Python was built on."""
+    if (mac := re.fullmatch(r"macosx-(\d+)[\d.]*-(\w+)", platform)) and int(mac[1]) >= 11:
+        return f"macosx_{mac[1]}_0_{mac[2]}"
+    return re.sub(r"[-.]", "_", platform)
 
 
 def compile_rules(package: Path) -> Path:
