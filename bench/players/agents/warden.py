@@ -15,6 +15,8 @@ import sys
 import time
 from contextlib import suppress
 
+assert sys.platform != "win32", "`plan_launch` refuses agent programs there"
+
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 2
 
@@ -24,7 +26,7 @@ def _parents() -> dict[int, int]:
     rows = []
     if sys.platform == "linux":
         for pid in filter(str.isdigit, os.listdir("/proc")):
-            with suppress(OSError), open(f"/proc/{pid}/stat", errors="replace") as file:
+            with suppress(OSError), open(f"/proc/{pid}/stat", encoding="utf-8", errors="replace") as file:
                 rows.append([pid, *file.read().rpartition(")")[2].split()[:2]])
     else:
         with subprocess.Popen(["/bin/ps", "-Ao", "pid=,stat=,ppid="], stdout=subprocess.PIPE, text=True) as ps:
