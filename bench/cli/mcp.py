@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import secrets
-import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -15,7 +13,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bench.cli.output import one_line
 from bench.errors import LadderError, UsageError
 from bench.games import REGISTRY, game_named
 
@@ -64,7 +61,7 @@ def mcp(
 ) -> None:
     """Serve one seat of a game, or a puzzle, over MCP, on standard input and output."""
     from bench.cli.playing import warn_of_ignored
-    from bench.records.store import game_for, path_for
+    from bench.records.store import as_given, game_for, path_for
     from bench.runner import play_game, resume_game
     from bench.runner.mcp_seat import DEFAULT_NAME, PROVIDER, McpSeat
 
@@ -80,8 +77,8 @@ def mcp(
     index, recorded = _seat_index(seat or "0", game), None
     with redirect_stdout(sys.stderr):  # An opponent's module may print as it loads.
         if resume:
-            warn_of_ignored("seed", *_OPTIONS_OF[game.name])
-            path = Path(os.path.abspath(resume if resume.exists() or not (root / resume).exists() else root / resume))
+            warn_of_ignored("seed", *_OPTIONS_OF.get(game.name, ()))
+            path = as_given(root, resume)
             conditions, seed, recorded = game.stored_setup(path)
             if recorded:
                 index = index if seat else int(recorded[1].provider == PROVIDER)
@@ -155,6 +152,8 @@ def _conditions(context: click.Context, game: Game) -> JsonObject:
         _refuse_given(context, () if other == game.name else options, f"--game {other}")
     if game.name == "reversi":
         return {option: given[option] for option in _OPTIONS_OF[game.name]}
+    if game.name != "ygo":
+        return next(iter(game.variants({}, Path()).values()))
     from bench.games.ygo.conditions import choose_conditions
 
     decks = [given["deck1"], given["deck2"]]
@@ -186,8 +185,9 @@ def _checked_name(name: str, game: Game) -> str:
 
 
 def _tell(report: GameReport) -> None:
+    from bench.cli.playing import tell_of_pause
+
     if report.paused:
-        click.echo(f"paused: {one_line(report.paused)}", err=True)
-        click.echo(f"Nothing is lost. To go on, add: --resume {shlex.quote(str(report.path))}", err=True)
+        tell_of_pause(report.paused, report.path)
     else:
         click.echo(f"The record is {report.path}", err=True)

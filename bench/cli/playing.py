@@ -41,9 +41,13 @@ def play_or_resume(
         if usage.api_calls:
             click.echo(one_line(_spend_of(player.seat, usage)), err=True)
     if report.paused:
-        click.echo(f"paused: {one_line(report.paused)}", err=True)
-        click.echo(f"Nothing is lost. To go on, add: --resume {shlex.quote(str(path))}", err=True)
+        tell_of_pause(report.paused, path)
     return report
+
+
+def tell_of_pause(reason: str, path: Path) -> None:
+    click.echo(f"paused: {one_line(reason)}", err=True)
+    click.echo(f"Nothing is lost. To go on, add: --resume {shlex.quote(str(path))}", err=True)
 
 
 def warn_of_ignored(*names: str) -> None:

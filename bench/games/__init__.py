@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False  # Importing `typing` here would slow every referee call.
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from bench.games.protocol import Game
 
 REGISTRY = {
@@ -21,3 +23,11 @@ def game_named(name: str) -> Game:
 
 def all_games() -> list[Game]:
     return [game_named(name) for name in REGISTRY]
+
+
+def game_folder(name: str) -> Path:
+    """Where its code is, found without loading the game."""
+    from importlib import import_module
+    from pathlib import Path
+
+    return Path(import_module(REGISTRY[name].rpartition(".")[0]).__path__[0]).resolve()

@@ -13,10 +13,11 @@ from bench.live.lab import Lab
 from bench.live.server import Stamp
 from bench.live.watching import LiveGame, Watcher
 from bench.site import addresses
+from bench.site.entries import seat_tag
+from bench.site.record_pages import Player
 from bench.site.rendering import environment
 
 INDEX = "live/index.html"
-_TAGS = {"bot": "baseline", "human": "human"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class LivePages:
 def _shown(live: LiveGame, view: LiveView, keyed: bool) -> JsonObject:
     seats = view.seats or ()
     names = [seat.name for seat in seats] or list(live.game.sides)
-    players = [{"name": seat.name, "tag": _TAGS.get(seat.wiring, ""), "link": None} for seat in seats]
+    players = [Player(name=seat.name, tag=seat_tag(seat), link=None) for seat in seats]
     return {
         "token": live.token,
         "game": live.game,
@@ -85,7 +86,7 @@ def _shown(live: LiveGame, view: LiveView, keyed: bool) -> JsonObject:
         "over": view.over,
         "blind": not seats,
         "names": names,
-        "players": players or [{"name": "Blind seat", "tag": "", "link": None}] * 2,
+        "players": players or [Player(name="Blind seat", tag="", link=None)] * 2,
         # The file's own name can hold the seed.
         "label": addresses.record_label(live.path) if keyed or view.over else "/".join(live.path.split("/")[1:-1]),
         "changed": _moment(live.stamp),

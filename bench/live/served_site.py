@@ -8,14 +8,12 @@ from pathlib import Path
 from bench.config import CONFIG_NAME, Config
 from bench.errors import LadderError
 from bench.files.paths import files_under
-from bench.games import game_named
 from bench.live.server import Stamp, stamp, warn
 from bench.live.watching import Watcher
 from bench.records import Verdict
 from bench.records.rounds import PlannedGame, Series
-from bench.records.store import identity
+from bench.records.store import identity, record_folders
 from bench.site import addresses, build_site
-from bench.site.build import record_folders
 from bench.site.method import METHOD_NAME
 from bench.standings import Ladder
 
@@ -75,7 +73,7 @@ class ServedSite:
                     parent = verdict.path.rpartition("/")[0]
                     page = addresses.run_page(parent, played.seats[trial.solver].name, played.league.key)
                 else:
-                    page = addresses.series_page(game_named(played.league.game).name, verdict.series or "")
+                    page = addresses.series_page(played.league.game, verdict.series or "")
                 if (self._out / page).is_file():
                     return page
         return "games/index.html"

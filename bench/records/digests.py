@@ -11,6 +11,7 @@ import pydantic
 
 from bench.files.paths import files_under
 from bench.files.shipped import shipped
+from bench.games import REGISTRY, game_folder
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _MOST_BYTES = 256 << 20
@@ -44,6 +45,7 @@ def folder_digest(folder: Path) -> str:
 
 @cache
 def code_digest() -> str:
-    """Of the whole package as this process first saw it, its pins, and what reads records for it."""
-    parts = folder_digest(_PACKAGE), folder_digest(shipped("vendor")), sys.version_info[:2], pydantic.VERSION
+    """Of the whole package as this process first saw it, any game outside it, its pins, and what reads records."""
+    outside = [folder for folder in map(game_folder, REGISTRY) if not folder.is_relative_to(_PACKAGE)]
+    parts = *map(folder_digest, (_PACKAGE, *outside, shipped("vendor"))), sys.version_info[:2], pydantic.VERSION
     return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
+from bench.games import REGISTRY
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
@@ -76,7 +78,7 @@ def map_on_cores(work: Callable[[Item], Answer], items: Sequence[Item], per_work
     from concurrent.futures import ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if _may_fork() else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (REGISTRY,))
     try:
         yield pool.map(work, items, chunksize=max(1, min(per_worker, len(items) // (4 * workers))))
     finally:
@@ -88,7 +90,8 @@ def _may_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def _start_worker() -> None:
+def _start_worker(games: dict[str, str]) -> None:
+    REGISTRY.update(games)  # A worker that starts afresh lacks any game that was registered at run time.
     gc.freeze()  # Or the collector would touch, and so copy, all the memory that a fork shares.
     gc.enable()
 

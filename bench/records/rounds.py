@@ -17,6 +17,7 @@ from bench.records.history import registered_in_advance
 from bench.records.verdict import Verdict
 
 State = Literal["planned", "unfinished", "finished", "no result", "failed", "not as planned"]
+ENDED: tuple[State, ...] = ("finished", "no result")
 SAFE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,150}$"
 
 

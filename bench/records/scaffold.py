@@ -12,8 +12,11 @@ from bench.files.atomic import create_file
 from bench.files.shipped import shipped
 from bench.games import all_games
 from bench.records.origin import installed_product
+from bench.records.store import record_folders
 
 _IGNORED = "/site/\n.env\n.ladder/\n.*.lock\n.*.tmp\n"
+_SUMMARIES = ("_summary.json", "metrics.json", "games.json")
+"""What a run writes beside its records. Nothing checks them, so no submission may hold them."""
 _SETUP_ACTION = ".github/actions/setup/action.yml"
 _HOSTING = {
     ".github/workflows/verify.yml": "github/workflows/verify.yml",
@@ -26,6 +29,8 @@ _HOSTING = {
     "plans/example.toml": "plans/example.toml",
 }
 """Each file's source in templates/hosting."""
+_WATCHED = "unchanged matches series runs"
+"""Where the Verify workflow lists the folders of records. Any further game's are added."""
 _PRODUCT_HEADING = "\n# Where the workflows install Ladder Bench from. Change the commit to upgrade.\n"
 _PRODUCT_TO_FILL_IN = '# [product]\n# repository = "https://HOST/OWNER/REPOSITORY"\n# commit = "ALL 40 DIGITS"\n'
 
@@ -41,13 +46,14 @@ def init_ladder(root: Path, warn: bool = True) -> list[str]:
         product, obstacle = _PRODUCT_TO_FILL_IN, str(error)
     files = {
         CONFIG_NAME: STARTER_CONFIG + _PRODUCT_HEADING + product,
-        ".gitignore": _IGNORED,
+        ".gitignore": _IGNORED + _summaries(),
         ".gitattributes": _attributes(),
     }
     for game in all_games():
         files |= game.starter_files()
     for name, source in _HOSTING.items():
         files[name] = (shipped("templates") / "hosting" / source).read_text(encoding="utf-8")
+        files[name] = files[name].replace(_WATCHED, f"unchanged {' '.join(record_folders())}")
     missing = [name for name in files if not (root / name).exists() and not (root / name).is_symlink()]
     for name in missing:
         create_file(root / name, files[name].encode(), durable=False)
@@ -66,3 +72,8 @@ def _attributes() -> str:
     return "# An attestation is of a record's exact bytes, so git must not change its line ends.\n" + "".join(
         f"/{game.folder}/** -text\n" for game in all_games()
     )
+
+
+def _summaries() -> str:
+    games = [game for game in all_games() if not game.suffix.endswith(".json")]  # Elsewhere they would be records.
+    return "".join(f"/{game.folder}/**/{name}\n" for game in games for name in _SUMMARIES)

@@ -36,3 +36,8 @@ def fresh_name() -> str:
 def path_for(root: Path, game: Game, record_id: str | None = None) -> Path:
     """Where a new record goes."""
     return Path(path_for_id(root / game.folder, record_id or f"local/{fresh_name()}", game.suffix))
+
+
+def record_folders() -> list[str]:
+    """The folders of a ladder that hold records and their indexes."""
+    return [name for game in all_games() for name in (game.folder, game.index_folder) if name]

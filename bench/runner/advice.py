@@ -14,9 +14,10 @@ from bench.players import player_from_spec
 from bench.players.providers import PROVIDERS
 from bench.players.settings import Settings
 from bench.ratings import Goal, Scheduler
+from bench.records.rounds import ENDED
 from bench.runner.cards import CARD_PAIRS
 from bench.runner.costs import Costs
-from bench.runner.season import ENDED, Season, Shard
+from bench.runner.season import Season, Shard
 from bench.standings import Ladder
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bench.records.rounds import PlannedGame
+from bench.records.rounds import ENDED, PlannedGame
 
 CARD_PAIRS = 2
 
@@ -31,11 +31,7 @@ def cards_of(games: Sequence[PlannedGame]) -> list[Card]:
     for each in games:
         if each.fixture.card:
             by_name.setdefault(each.fixture.card, []).append(each)
-    return [
-        _card(name, games)
-        for name, games in by_name.items()
-        if all(each.state in ("finished", "no result") for each in games)
-    ]
+    return [_card(name, games) for name, games in by_name.items() if all(each.state in ENDED for each in games)]
 
 
 def _card(name: str, games: Sequence[PlannedGame]) -> Card:

@@ -3,11 +3,11 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from bench.errors import BadFile
-from bench.files.atomic import make_parent, replace_file
+from bench.errors import BadFile, LadderError
+from bench.files.atomic import FileLock, make_parent, replace_file
 from bench.files.jsonio import dump_json, read_json
 from bench.players import Paused
 
@@ -20,6 +20,18 @@ def unaccounted(path: Path) -> float:
 def cost_of_last_run(path: Path) -> float:
     """The most that the calls of the ledger's last run can have cost, whether or not a record shows them."""
     return _amount(path, "lastRun")
+
+
+@contextmanager
+def sole_run(ledger: Path, name: object) -> Iterator[None]:
+    """Holds the ledger, since two runs that shared one would each spend the whole budget."""
+    make_parent(ledger)
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(ledger, wait=False))
+        except BlockingIOError:
+            raise LadderError(f"{name} is being run by another process; let that one finish") from None
+        yield
 
 
 def _amount(path: Path, key: str) -> float:

@@ -3,18 +3,16 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.errors import LadderError
-from bench.files.atomic import FileLock, make_parent
 from bench.games.protocol import Table
 from bench.players import Paused, player_from_spec
-from bench.records.rounds import PlannedGame
+from bench.records.rounds import ENDED, PlannedGame
 from bench.runner.loop import GameReport, play_game, resume_game
-from bench.runner.purse import Purse, unaccounted
-from bench.runner.season import ENDED, Season, Shard
+from bench.runner.purse import Purse, sole_run, unaccounted
+from bench.runner.season import Season, Shard
 
 _PLAYABLE = ("planned", "unfinished")
 
@@ -56,12 +54,7 @@ def run_plan(
         lineup.require_prices()
     ledgers = ledger_folder(season.root, lineup.game.name, lineup.name)
     ledger = ledgers / shard.ledger_name
-    make_parent(ledger)
-    with ExitStack() as held:
-        try:
-            held.enter_context(FileLock(ledger, wait=False))
-        except BlockingIOError:
-            raise LadderError(f"{lineup.name} is being run by another process; let that one finish") from None
+    with sole_run(ledger, lineup.name):
         games, parts = season.games(), [Shard(number, shard.of) for number in range(1, shard.of + 1)]
         spent = [_spent_by(part, games, ledgers) for part in parts]
         own = spent[shard.number - 1]

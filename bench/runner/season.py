@@ -15,13 +15,12 @@ from bench.files.jsonio import dump_json
 from bench.files.text import read_text
 from bench.games.protocol import JsonObject
 from bench.records import Verdict, verify_ladder, verify_paths
+from bench.records.rounds import ENDED as ENDED
 from bench.records.rounds import Fixture, PlannedGame, Round, Series, read_rounds, round_path
 from bench.runner.cards import cards_of, finals_table
 from bench.runner.costs import Costs
 from bench.runner.formats import Situation, next_round
 from bench.runner.plan import Lineup
-
-ENDED = ("finished", "no result")
 
 
 @dataclass(frozen=True)

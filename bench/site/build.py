@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.errors import LadderError
-from bench.files.shipped import shipped
 from bench.files.text import counted
-from bench.games import all_games
-from bench.records.digests import folder_digest
 from bench.records.parallel import collector, map_in_forks, meanwhile
+from bench.records.store import record_folders as record_folders
 from bench.site.entries import try_entry
 from bench.site.folder import SiteFolder, SiteWriter
 from bench.site.incremental import Survey, survey_record_pages, write_record_pages
 from bench.site.overview import Overview
 from bench.site.press import Press
-from bench.site.rendering import static_files
+from bench.site.rendering import static_files, templates_digest
+from bench.site.sections import GAMES_PER_PAGE as GAMES_PER_PAGE
 from bench.site.sections import overview_outputs
 from bench.standings import Ladder
 
@@ -53,7 +52,7 @@ def build_site(ladder: Ladder, out: Path, context: Mapping[str, object] | None =
 
 def _build(ladder: Ladder, folder: SiteFolder, context: Mapping[str, object] | None) -> Built:
     overview = Overview(ladder)
-    press = Press(SiteWriter(folder.path), ladder.config, dict(context or {}), folder_digest(shipped("templates")))
+    press = Press(SiteWriter(folder.path), ladder.config, dict(context or {}), templates_digest())
     with collector(on=False):
         tries = [try_entry(ladder, attempt) for run in overview.puzzles.runs for attempt in run.filed]
         records = [*overview.entries, *tries]
@@ -75,11 +74,6 @@ def _build(ladder: Ladder, folder: SiteFolder, context: Mapping[str, object] | N
     seats = {seat.name for entry in overview.entries for seat in entry.played.seats}
     failed = tuple(verdict.path for verdict in ladder.verdicts if not verdict.ok)
     return Built(folder.path, len(folder.written), len(overview.entries), len(seats), failed)
-
-
-def record_folders() -> list[str]:
-    """The folders of a ladder that hold records and their indexes."""
-    return [name for game in all_games() for name in (game.folder, game.index_folder) if name]
 
 
 def _refuse_record_folders(root: Path, out: Path) -> None:

@@ -1,17 +1,20 @@
 """A verified game, as pages and lists show it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
 from bench.games import game_named
 from bench.games.protocol import Game, Grades, JsonObject
-from bench.games.results import PlayedGame
+from bench.games.results import PlayedGame, Seat
 from bench.puzzle_boards import Try
 from bench.records import Verdict
 from bench.site import addresses
 from bench.standings import Ladder
+
+_SEAT_TAGS = {"bot": "baseline", "human": "human"}
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,15 @@ def entries_of(ladder: Ladder) -> list[Entry]:
 def try_entry(ladder: Ladder, attempt: Try) -> Entry:
     game = game_named(attempt.played.league.game)
     return Entry(attempt.verdict, attempt.played, game, ladder.root / attempt.verdict.path, attempt.trial.caveat)
+
+
+def seat_tag(seat: Seat, anchors: Container[str] = ()) -> str:
+    """The word beside the name of a seat that is no language model."""
+    return "anchor" if seat.name in anchors else _SEAT_TAGS.get(seat.wiring, "")
+
+
+def day_of(moment: datetime | None) -> str:
+    return moment.astimezone(UTC).date().isoformat() if moment else "–"
 
 
 def _recency(entry: Entry) -> tuple[float, str]:

@@ -5,7 +5,6 @@ A game is in several lists, and every list is made on each build, so its row is 
 
 import json
 from collections.abc import Container, Iterable, Sequence
-from datetime import UTC
 from functools import cache
 from html import escape
 from typing import NamedTuple
@@ -13,10 +12,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from bench.site.addresses import seat_page
-from bench.site.entries import Entry
+from bench.site.entries import Entry, day_of, seat_tag
 
 _TOP = "../"
-_SEAT_TAGS = {"bot": "baseline", "human": "human"}
 
 
 class _Line(NamedTuple):
@@ -83,11 +81,8 @@ class Listing:
 
 
 def _line(entry: Entry, anchors: Container[str]) -> _Line:
-    moment = entry.played.played_at
-    first, second = (
-        "anchor" if seat.name in anchors else _SEAT_TAGS.get(seat.wiring, "") for seat in entry.played.seats
-    )
-    day = moment.astimezone(UTC).date().isoformat() if moment else "–"
+    first, second = (seat_tag(seat, anchors) for seat in entry.played.seats)
+    day = day_of(entry.played.played_at)
     return _Line(entry.label, entry.page, entry.score, entry.result, entry.caveat or "", day, (first, second))
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from bench.config import CONFIG_NAME
 from bench.errors import LadderError, UsageError
 from bench.files.git import Git, complaint
-from bench.site.build import build_site, record_folders
+from bench.records.store import record_folders
+from bench.site.build import build_site
 from bench.site.folder import MANIFEST
 from bench.standings import Ladder
 

@@ -9,10 +9,8 @@ from bench.games.protocol import Grades, JsonObject
 from bench.games.results import Seat
 from bench.games.showing import Pictured, Watchable
 from bench.site import addresses
-from bench.site.entries import Entry
+from bench.site.entries import Entry, seat_tag
 from bench.site.overview import File, Output, Page
-
-_TAGS = {"bot": "baseline", "human": "human"}
 
 
 class Player(TypedDict):
@@ -64,6 +62,5 @@ def game_preview(entry: Entry) -> str:
 
 
 def _player(seat: Seat, entry: Entry) -> Player:
-    tag = "anchor" if seat.name in entry.anchors else _TAGS.get(seat.wiring, "")
-    # A seat that has only tried puzzles has no page.
-    return Player(name=seat.name, tag=tag, link=None if entry.played.trial else addresses.seat_page(seat.name))
+    link = None if entry.played.trial else addresses.seat_page(seat.name)  # A seat with only tries has no page.
+    return Player(name=seat.name, tag=seat_tag(seat, entry.anchors), link=link)

@@ -1,15 +1,17 @@
 """The Jinja environment, and how figures are written on a page."""
 
 import shlex
-from datetime import UTC, datetime
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from bench.files.paths import files_under
 from bench.files.shipped import shipped
 from bench.files.text import counted
+from bench.games import REGISTRY, game_folder
+from bench.records.digests import folder_digest
 from bench.site import addresses
+from bench.site.entries import day_of
 from bench.site.leagues import PROVISIONAL_BELOW
 from bench.site.puzzles import run_page
 
@@ -25,9 +27,19 @@ CONTENT_TYPES = {
 }
 
 
+def _viewer_folders() -> dict[str, Path]:
+    """Of the games that keep their templates, scripts and styles beside their code, by name."""
+    return {name: folder for name in REGISTRY if (folder := game_folder(name) / "viewer").is_dir()}
+
+
+def templates_digest() -> str:
+    return " ".join(map(folder_digest, [shipped("templates"), *_viewer_folders().values()]))
+
+
 def environment() -> Environment:
+    viewers = PrefixLoader({name: FileSystemLoader(folder) for name, folder in _viewer_folders().items()})
     jinja = Environment(
-        loader=FileSystemLoader(shipped("templates")),
+        loader=ChoiceLoader([FileSystemLoader(shipped("templates")), PrefixLoader({"games": viewers})]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -37,7 +49,7 @@ def environment() -> Environment:
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "sort_keys": True}
     jinja.filters.update(
         counted=counted,
-        day=_day,
+        day=day_of,
         dollars=_dollars,
         run_page=run_page,
         figure=_figure,
@@ -55,9 +67,13 @@ def environment() -> Environment:
 
 def static_files() -> dict[str, Path]:
     """Style sheets, scripts and icons, by their address in the site."""
-    top = shipped("templates")
-    files = map(Path, files_under(top / "static", tuple(CONTENT_TYPES)))
-    return {file.relative_to(top).as_posix(): file for file in files}
+    folders = {"static": shipped("templates") / "static"}
+    folders |= {f"static/games/{name}": folder / "static" for name, folder in _viewer_folders().items()}
+    return {
+        f"{address}/{file.relative_to(folder).as_posix()}": file
+        for address, folder in folders.items()
+        for file in map(Path, files_under(folder, tuple(CONTENT_TYPES)))
+    }
 
 
 def _amount(value: float, unit: str = "rating") -> str:
@@ -67,10 +83,6 @@ def _amount(value: float, unit: str = "rating") -> str:
 
 def _dollars(value: float | None) -> str:
     return "–" if value is None else f"${value:,.{4 if 0 < value < 0.1 else 2}f}"
-
-
-def _day(moment: datetime | None) -> str:
-    return moment.astimezone(UTC).date().isoformat() if moment else "–"
 
 
 def _figure(value: float | None, signed: bool = False) -> str:

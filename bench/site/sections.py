@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from bench.games import all_games
+from bench.records.archive import archived_files
 from bench.site.addresses import badge_file, league_page, numbered, seat_page
 from bench.site.charts import chart_outputs, headline_charts
 from bench.site.checking import check_outputs
@@ -19,6 +20,7 @@ from bench.site.puzzles import run_page
 from bench.site.seats import seats_of
 from bench.site.series import SeriesView, series_of
 from bench.site.sharing import badge, feed
+from bench.site.unverified import unverified_outputs
 
 GAMES_PER_PAGE = 100
 # These keep the front page under 150 kB.
@@ -40,9 +42,10 @@ def overview_outputs(overview: Overview) -> Iterator[Output]:
     yield from _seat_outputs(overview, leagues, listing)
     yield from _puzzle_pages(overview)
     withdrawn = [verdict for verdict in ladder.verdicts if verdict.withdrawn]
-    yield from _paged("games/index.html", "games.html", entries, listing=listing, failed=failed, withdrawn=withdrawn)
+    apart = {"failed": failed, "withdrawn": withdrawn, "unverified": len(archived_files(ladder.root))}
+    yield from _paged("games/index.html", "games.html", entries, listing=listing, **apart)
     yield File("games/index.json", listing.index())
-    for outputs in (chart_outputs, equipment_outputs, preview_outputs, check_outputs):
+    for outputs in (chart_outputs, equipment_outputs, preview_outputs, check_outputs, unverified_outputs):
         yield from outputs(overview)
     yield File("feed.xml", feed(overview.config, entries))
     yield Page("404.html", "404.html")

@@ -3,16 +3,17 @@
 import pytest
 
 from bench.errors import RejectedAction
-from bench.games import REGISTRY, game_named
-from bench.games.protocol import Action
+from bench.games import REGISTRY, all_games, game_named
+from bench.games.protocol import Action, Game, Match
 from bench.players import player_from_spec
 from bench.records.store import path_for
 from bench.runner import play_game
 from tests.games.ygo.core.support import require_core
 
 
-@pytest.fixture(params=REGISTRY)
-def game(request):
+@pytest.fixture(params=[*REGISTRY, "nim"])
+def game(request, monkeypatch):
+    monkeypatch.setitem(REGISTRY, "nim", "tests.games.nim.game")
     if request.param == "ygo":
         require_core()
     return game_named(request.param)
@@ -55,3 +56,14 @@ def test_nothing_overwrites_a_game(tmp_path, game):
     with pytest.raises(FileExistsError), game.create(tmp_path, path, game.demo_setups(print)[1]):
         pass
     assert path.read_bytes() == before
+
+
+def test_a_game_and_its_match_have_every_member(game):
+    setup = game.demo_setups(print)[0]
+    for protocol, instance in ((Game, game), (Match, game.start(setup.conditions, setup.seed))):
+        assert [name for name in vars(protocol) if name[0] != "_" and not hasattr(instance, name)] == []
+
+
+def test_no_other_game_claims_its_files(game):
+    for other in all_games():
+        assert other is game or not (game.suffix.endswith(other.suffix) or game.folder == other.folder)

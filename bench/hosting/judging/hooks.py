@@ -1,10 +1,12 @@
-"""What only a game can say of a submission. Each answers in a module `submission`, beside its `game`."""
+"""What only a game can say of a submission. One that needs more than the defaults has a module `submission`."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, cast
 
 from bench.games import REGISTRY
+from bench.games.defaults import SubmissionDefaults
 from bench.games.protocol import JsonObject
 from bench.games.results import League, PlayedGame
 
@@ -33,4 +35,5 @@ class SubmissionRules(Protocol):
 
 
 def rules_of(game: str) -> SubmissionRules:
-    return cast(SubmissionRules, import_module(f"{REGISTRY[game].rpartition('.')[0]}.submission"))
+    module = f"{REGISTRY[game].rpartition('.')[0]}.submission"
+    return cast(SubmissionRules, import_module(module)) if find_spec(module) else SubmissionDefaults(game)

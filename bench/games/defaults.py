@@ -1,0 +1,98 @@
+"""Answers for the parts of `Game` and `Match` that a plain game has no use for. Override any of them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.files.jsonio import parse_json
+from bench.games import game_named
+from bench.games.protocol import Column, Grader, Imported, ImportOptions, JsonObject, Tool
+from bench.games.results import Check, League, PlayedGame, Seat
+
+
+class GameDefaults:
+    """No engine, anchors, figures of its own, index folder or older format."""
+
+    folder: str
+    index_folder: str | None = None
+    records_per_worker = 100
+    columns: Sequence[Column] = ()
+
+    def starter_files(self) -> Mapping[str, str]:
+        return {f"{self.folder}/.gitkeep": ""}
+
+    def check_seat(self, seat: Seat, conditions: JsonObject) -> None:
+        """Any seat can play under any conditions."""
+
+    def record_name(self, number: int, seed: int, variant: str) -> str:
+        return f"g{number + 1:03d}"
+
+    def index_entry(self, played: PlayedGame) -> JsonObject:
+        assert played.outcome
+        seats = [seat.name for seat in played.seats]
+        return {"seats": seats, "winner": played.outcome.winner, "scores": played.outcome.scores, "plies": played.plies}
+
+    def cross_check(self, root: Path, checks: Iterable[tuple[str, Check]], whole: bool) -> Mapping[str, Check]:
+        return dict(checks)
+
+    def measure(self, games: Sequence[PlayedGame]) -> Mapping[str, Mapping[str, float]]:
+        return {seat.name: {} for played in games for seat in played.seats}
+
+    def anchors(self, league: League) -> Mapping[str, float]:
+        return {}
+
+    def grader(self, league: League) -> Grader | None:
+        return None
+
+    def import_from(self, source: Path, root: Path, options: ImportOptions) -> Iterator[Imported]:
+        return iter(())
+
+
+class MatchDefaults:
+    """No reference text to look up."""
+
+    def lookup_tool(self) -> Tool | None:
+        return None
+
+    def look_up(self, arguments: JsonObject) -> str:
+        return "This game has nothing to look up."
+
+    def reference(self, seat: int) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
+class SubmissionDefaults:
+    """For a game with no `submission.py`.
+
+    Its record is one JSON object, its `variants` open no file, and its `stored_setup` reads a finished record too.
+    """
+
+    game: str
+
+    def claimed_line(self, path: str) -> str | None:
+        return None
+
+    def has_ended(self, played: PlayedGame) -> bool:
+        return played.outcome is not None
+
+    def documents(self, text: str) -> list[JsonObject]:
+        return [parse_json(text, "the record")]
+
+    def unknown_condition(self, path: Path) -> str | None:
+        return None
+
+    def planned_terms(self, settings: JsonObject) -> tuple[int, League | None]:
+        game = game_named(self.game)
+        variants = list(game.variants(settings, Path()).values())
+        return len(variants), game.league_of(variants[0])
+
+    def departure(self, path: Path, settings: JsonObject, variant: str) -> str | None:
+        planned, played = (
+            game_named(self.game).variants(settings, Path()).get(variant),
+            self.conditions_of(path, settings),
+        )
+        return None if played == planned else f"was played under {played}, but its plan has {planned}"
+
+    def conditions_of(self, path: Path, settings: JsonObject) -> JsonObject:
+        return game_named(self.game).stored_setup(path)[0]
