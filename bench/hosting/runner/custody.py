@@ -10,6 +10,7 @@ from bench.hosting.runner.logbook import Logbook
 from bench.records.signatures import SUFFIX, BadSignature, signature_of
 from bench.records.store import identity
 
+_AFRESH = "and run Publish with `afresh`"
 _FIX = "remove it with `git rm`, restore the runner's own from git's history, or give the plan another name"
 
 
@@ -49,6 +50,6 @@ def _record_problem(root: Path, path: Path, game: Game, config: Config) -> str |
     if signature is None:
         return f"the runner did not sign this record; {_FIX}"
     if not signature.finished and (key := config.key(signature.key)) and key.retired:
-        fix = "put off the retirement until the game has ended, or remove it and its .sig file to play it afresh"
+        fix = f"put off the retirement until the game has ended, or remove it and its .sig file, {_AFRESH}"
         return f"this partial game is signed by the retired key {key.name}; {fix}"
     return None

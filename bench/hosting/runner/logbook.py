@@ -85,14 +85,18 @@ class Logbook:
     def folder(self) -> Path:
         return self.root / PLANS / f"{self.name}.runner"
 
+    @property
+    def receipts(self) -> Path:
+        return self.folder / "spend"
+
     def plan(self) -> Plan:
         return read_toml(self.plan_path, Plan)
 
     def spent(self) -> float:
-        return sum(read_entry(path, Receipt).dollars for path in sorted((self.folder / "spend").glob("*.json")))
+        return sum(read_entry(path, Receipt).dollars for path in sorted(self.receipts.glob("*.json")))
 
     def receipt_path(self, job: str) -> Path:
-        return self.folder / "spend" / f"{job}.json"
+        return self.receipts / f"{job}.json"
 
     def seat_names(self) -> dict[str, str]:
         path = self.folder / "seats.json"

@@ -1,6 +1,7 @@
 """Before play: whether anything is due, and whether this job may play it."""
 
 import os
+import shutil
 from dataclasses import dataclass
 
 from bench.errors import LadderError, UsageError
@@ -10,6 +11,7 @@ from bench.files.text import counted
 from bench.hosting.runner.custody import require_own_series
 from bench.hosting.runner.logbook import Logbook
 from bench.hosting.runner.parcel import note_start
+from bench.hosting.runner.pushing import require_nothing_aside
 from bench.hosting.runner.seating import lineup_without_players, python_names
 from bench.players.settings import Settings
 from bench.records.signatures import KEY_VARIABLE
@@ -36,6 +38,8 @@ def outlook(book: Logbook, budget: float | None) -> Outlook:
         raise LadderError(f"{broken[0].path} is {broken[0].state}; see `ladder verify`, and restore the file")
     if not (due := [each.fixture for each in games if each.state not in ENDED] or season.upcoming()):
         return Outlook(False, f"Nothing is due: {book.name} is complete.")
+    if shutil.which("git"):
+        require_nothing_aside(book)
     spent = max(book.spent(), _recorded(season))
     if budget is not None and spent and spent >= budget:
         return Outlook(False, f"Nothing is due: {book.name} has spent ${spent:.2f} of ${budget:.2f}; raise the budget.")

@@ -5,17 +5,21 @@ import subprocess
 import sys
 import threading
 import time
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
 
 from bench.cli.app import app
 from bench.cli.ci_data import first_to_need_cards
+from bench.games.ygo.bots import BOTS as DUEL_BOTS
 from bench.games.ygo.starter import starter_pool
 from bench.hosting.runner.logbook import Logbook
+from bench.players import Player
+from bench.players.model import React
 from tests.games.ygo.core.support import require_core
 from tests.hosting.runner.hosted import BOTS, CALL, MODEL, RUN, Hosted, answering
-from tests.players.fake_model import local_environment, reversi_answer
+from tests.players.fake_model import local_environment, reply, reversi_answer
 from tests.players.providers.loopback import Answer, serving
 from tests.support import SCRIPTS, git, ladder, read_json
 
@@ -156,6 +160,35 @@ def test_a_duel_goes_on_from_its_public_form(tmp_path):
     assert first_to_need_cards(root).name == "other.jsonl"
     (root / "plans/t.toml").write_text(plan + 'pool = "official"')
     assert first_to_need_cards(root).name == "t.toml"
+
+
+def test_a_models_duel_goes_on_in_the_next_run_and_no_call_is_paid_twice(tmp_path):
+    require_core()
+    deck = next(iter(starter_pool().presets))
+    league = f'[league]\ndecks = ["{deck}"]\nmax_decisions = 16\n'
+    hosted = Hosted(tmp_path, f'game = "ygo"\nseats = ["react:local:one", "passive"]\nconcurrency = 1\n{league}')
+    players, sit = [], Player.sit
+
+    def answer(request):
+        action = DUEL_BOTS["greedy"](players[-1].sitting.match, 0)
+        return reply("As ann@mail.org would.", calls=[(action.tool, action.arguments)])
+
+    with patch.object(React, "sit", lambda player, sitting: players.append(player) or sit(player, sitting)):
+        with serving(answering(answer, 3, Answer(401))) as first:
+            hosted.env = local_environment(first)
+            begun = next(hosted.run(code=1).glob("runs/s/*.jsonl")).read_text()
+        with serving(answer) as second:
+            hosted.env = local_environment(second)
+            root = hosted.run()
+    records = [path.read_text() for path in sorted(root.glob("runs/s/*.jsonl"))]
+    assert (records[0].startswith(begun), begun.count("As [redacted] would."), hosted.finished()) == (
+        True,
+        3,
+        [True] * 2,
+    )
+    paid = 3 + len(second.requests)
+    assert sum(each.count("As [redacted] would.") for each in records) == paid
+    assert Logbook(root, "s").spent() == pytest.approx(paid * CALL)
 
 
 def test_a_planted_nearly_finished_game_is_never_resumed(tmp_path):

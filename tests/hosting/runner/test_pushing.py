@@ -1,12 +1,17 @@
 import base64
+import os
 import shutil
+from unittest.mock import patch
 
 import pytest
 
 from bench.errors import LadderError
 from bench.files.git import Git
-from bench.hosting.runner.pushing import push
-from tests.hosting.runner.hosted import BOTS, Hosted
+from bench.hosting.runner.logbook import Logbook
+from bench.hosting.runner.pushing import push, require_nothing_aside
+from tests.hosting.runner.hosted import BOTS, MODEL, Hosted
+from tests.players.fake_model import local_environment, reversi_answer
+from tests.players.providers.loopback import serving
 from tests.support import git, read_json
 
 TOKEN = "a-token-for-the-test"
@@ -54,6 +59,21 @@ def test_a_commit_that_the_branch_refuses_is_saved_on_its_own(tmp_path, cause):
     tip, work = hosted.tip(), git(root, "rev-parse", "HEAD")
     assert f"git fetch origin runner/s-{work[:12]}" in hosted.step(root, "push", code=1)
     assert (hosted.tip(), git(hosted.origin, "rev-parse", f"runner/s-{work[:12]}")) == (tip, work)
+
+
+def test_paid_games_survive_an_expired_token_and_are_not_played_again_while_they_wait(tmp_path):
+    hosted = Hosted(tmp_path, MODEL.replace("pairs = 2", "pairs = 1"))
+    with serving(reversi_answer) as server:
+        hosted.env = local_environment(server)
+        root = hosted.collect(hosted.play())
+    good = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
+    hook(root / ".git/hooks/pre-push", f"git config --get-regexp extraheader | grep -q {good}")
+    tokens = hosted.variables(GH_TOKEN="one-that-has-expired", GITHUB_TOKEN=TOKEN)
+    with patch.dict(os.environ, tokens), pytest.raises(LadderError, match="safe on the branch"):
+        push(Git(root), "main", lambda seconds: None)
+    assert "would pay for again" in hosted.step(hosted.clone(), "prepare", "s", "--budget", 1, code=1)
+    git(hosted.origin, "update-ref", "refs/heads/main", git(root, "rev-parse", "HEAD"))
+    require_nothing_aside(Logbook(hosted.clone(), "s"))
 
 
 def test_a_server_that_is_gone_is_tried_for_a_bounded_time(tmp_path):

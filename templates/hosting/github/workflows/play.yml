@@ -53,6 +53,7 @@ jobs:
         id: plan
         env:
           LADDER_CACHE: ${{ runner.temp }}/cache/ladder
+          GH_TOKEN: ${{ github.token }} # To look for games that wait on a branch.
           SHARDS: ${{ inputs.shards || vars.LADDER_SHARDS || '1' }}
         run: |
           ladder ci data
@@ -155,6 +156,7 @@ jobs:
         if: always() && steps.collect.outputs.changed == 'true'
         env:
           GH_TOKEN: ${{ secrets.LADDER_PUSH_TOKEN || github.token }}
+          GITHUB_TOKEN: ${{ github.token }} # Saves the games on a branch if that one has expired.
         run: ladder ci push
       - if: steps.collect.outputs.signed > 0 && vars.LADDER_ATTEST != 'off'
         continue-on-error: true # Most private repositories cannot have attestations, and trust rests on the signatures.
