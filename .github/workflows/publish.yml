@@ -52,7 +52,10 @@ jobs:
           PUBLISHED: ${{ steps.published.outputs.commit }}
         run: |
           ladder ci data
-          if [ -n "$PUBLISHED" ]; then ladder verify --base "$PUBLISHED" --maintainer; else ladder verify; fi
+          if [ -z "$PUBLISHED" ]; then exec ladder verify; fi
+          ladder verify --base "$PUBLISHED" --maintainer && exit
+          echo "::error::Mend or revert this. If you meant it, or rewrote main, run Publish by hand with afresh ticked."
+          exit 1
       - name: Build
         id: site
         timeout-minutes: 280

@@ -20,7 +20,9 @@ def claimed_line(path: str) -> str | None:
     """The outcome is the last line, and has the hash that a replay must reach."""
     with open(path, "rb") as file:
         file.seek(max(0, os.path.getsize(path) - _TAIL_BYTES))
-        last = file.read().rstrip().rpartition(b"\n")[2]
+        _, line_end, last = file.read().rstrip().rpartition(b"\n")
+    if not line_end:  # The end of a longer line says nothing.
+        return None
     try:
         event = parse_json(last.decode(errors="replace"), path)
     except BadFile:

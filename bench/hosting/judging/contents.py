@@ -1,4 +1,4 @@
-"""What a submitted record must be, beyond replaying: finished, public, of known conditions and truly signed."""
+"""What a submitted record must be, beyond replaying: finished, not private, of known conditions, truly signed."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -44,6 +44,9 @@ def check_contents(case: Case) -> None:
         if not (case.maintainer and verdict.withdrawn):
             case.errors[path] += [*_signature_problems(case, verdict), *_problems(case, verdict, place)]
         case.warnings[path] += [each for each in verdict.warnings if each not in case.errors[path]]
+        if verdict.played and (extra := _beyond_public_form(place.game, case.merged / path)):
+            message = f"holds {extra}, which nothing checks and its public form leaves out; `ladder submit` sends that"
+            case.warn(path, "not-public", message)
     for path in case.taken:
         case.errors[path] += leaks_in(decode((case.merged / path).read_bytes(), errors="replace").encode())
 
@@ -75,11 +78,6 @@ def _problems(case: Case, verdict: Verdict, place: Place) -> Iterator[Finding]:
         yield Finding("unfinished", "has not ended, and cannot change once merged; finish it first, or leave it out")
     if unknown := rules.unknown_condition(file):
         yield Finding("conditions", f"was played under {unknown}, which this ladder does not know; {_PLAY_AGAIN}")
-    if extra := _beyond_public_form(place.game, file):
-        yield Finding(
-            "not-public",
-            f"holds {extra}, which nothing checks and its public form leaves out; send it with `ladder submit`",
-        )
 
 
 def _has_grown(case: Case, verdict: Verdict) -> bool:

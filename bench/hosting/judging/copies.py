@@ -9,6 +9,7 @@ from bench.hosting.judging.case import Case
 from bench.hosting.judging.hooks import rules_of
 from bench.records import check_files
 from bench.records.parallel import map_on_cores
+from bench.records.signatures import SUFFIX
 
 _SKIMS_PER_WORKER = 500
 
@@ -41,10 +42,18 @@ def _compare(case: Case, added: dict[str, PlayedGame], base: dict[str, PlayedGam
         original, earlier = originals.setdefault(played.fingerprint, path), by_line[played.line]
         if path in added:
             case.warnings[path] = [each for each in case.warnings[path] if each.code != "copy"]
-            if original != path:
+            if original != path and case.maintainer and _outranks(case, path, original):
+                case.warn(path, "copy", f"has the moves, seats and times of {original}, and is rated in its place")
+            elif original != path:
                 case.refuse(path, "copy", f"has the moves, seats and times of {original}; remove it")
             elif earlier and played.line and played.plies and not played.trial:  # A puzzle's solutions are few.
                 others = f" and {len(earlier) - 1:,} more" if earlier[1:] else ""
                 message = f"repeats the moves of {earlier[0]}{others}, perhaps mirrored or turned; honest games can"
                 case.warn(path, "repeat", message)
         earlier.append(path)
+
+
+def _outranks(case: Case, path: str, original: str) -> bool:
+    """Anyone can take a game from a run's artifacts, and have it merged before the runner's commit."""
+    is_signed, has_signed_twin = case.verdicts[path].signature is not None, original + SUFFIX in case.base
+    return is_signed and original in case.base and not has_signed_twin

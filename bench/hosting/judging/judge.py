@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from bench.config import CONFIG_NAME
 from bench.files.text import well_formed
 from bench.games import all_games
 from bench.games.results import Finding
@@ -33,6 +34,7 @@ def judge(root: Path, ref: str, maintainer: bool = False) -> Judgement:
                 change.copy_base(case.base_of(game, "index"), case.merged)
         beside = (f"{path}.sig" for path in case.taken_of("record"))
         change.copy_base([path for path in beside if path in case.base], case.merged)
+        _check_withdrawals(case)
         check_contents(case)
         find_copies(case)
         check_tries(case)
@@ -41,6 +43,15 @@ def judge(root: Path, ref: str, maintainer: bool = False) -> Judgement:
         verdicts = [verdict for path in change.paths if (verdict := _verdict(case, path))]
         moved = forecast(case) if all(verdict.ok for verdict in verdicts) else _REFUSED
     return Judgement(change.commit, change.prefix, verdicts, series, moved)
+
+
+def _check_withdrawals(case: Case) -> None:
+    """A mistyped path would leave its game rated, under a green check."""
+    for path in sorted(case.config.withdrawn.keys() - case.base_config.withdrawn.keys()):
+        place = case.taken.get(path) or case.base.get(path)
+        if not place or place.kind != "record":
+            message = f"[withdrawn] names {path}, which is not a record; write its path as `ladder verify` does"
+            case.refuse(CONFIG_NAME, "config", message)
 
 
 def _verdict(case: Case, path: str) -> Verdict | None:

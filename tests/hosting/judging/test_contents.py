@@ -6,6 +6,7 @@ from bench.games import game_named
 from bench.games.reversi import clock
 from bench.games.reversi.scoresheet import Scoresheet
 from bench.hosting.judging.hooks import rules_of
+from bench.records import init_ladder
 from bench.records.signatures import SigningKey
 from tests.games.reversi.records import index_entry, played, ranked
 from tests.games.ygo.core.support import require_core
@@ -62,8 +63,6 @@ def test_a_skim_finds_the_line_that_a_replay_does(game, sample):
         ({"seats": {"B": "greedy", "W": "me"}, "summary": None, "seed": 1}, "bot"),
         ({"formatVersion": 99}, "format"),
         ({"protocol": "hints-allowed"}, "conditions"),
-        ({"handicap": 4}, "not-public"),
-        ({"seats": {"B": {"model": "a", "session": "x"}, "W": "b"}, "summary": None}, "not-public"),
         ({"notes": "key sk-" + "aB3" * 12}, "private-key"),
         ({"notes": "ask ann@mail.org"}, "private-email"),
         ({"notes": "see /home/ann/log"}, "private-path"),
@@ -72,6 +71,46 @@ def test_a_skim_finds_the_line_that_a_replay_does(game, sample):
 def test_a_doctored_record_is_refused(fork, keys, code):
     fork.add_game(**keys)
     assert fork.refusals() == fork.refusals(maintainer=True) == {NEW: [code]}
+
+
+@pytest.mark.parametrize(
+    "keys", [{"handicap": 4}, {"seats": {"B": {"model": "a", "session": "x"}, "W": "b"}, "summary": None}]
+)
+def test_keys_beyond_the_public_form_get_a_warning(fork, keys):
+    fork.add_game(**keys)
+    (verdict,) = fork.judged().verdicts
+    assert (verdict.ok, [each.code for each in verdict.warnings]) == (True, ["not-public"])
+
+
+def test_a_raw_duel_passes_with_a_warning_and_is_still_scanned(fork):
+    raw = public(DUEL).replace(b"\n", b'\n{"type": "observation", "state": "SEEN"}\n', 1)
+    fork.write(path := "runs/a/one.jsonl", raw)
+    (verdict,) = fork.judged().verdicts
+    assert (verdict.ok, [each.code for each in verdict.warnings]) == (True, ["not-public"])
+    fork.replace(path, "SEEN", "/home/ann/log")
+    assert fork.refusals() == {path: ["private-path"]}
+
+
+def test_a_strangers_earlier_copy_does_not_keep_the_runners_game_out(fork, key):
+    fork.add_game(1, path := "matches/weekly/g001.json")
+    fork.sign(key, path)
+    assert fork.refusals(maintainer=True) == {}
+
+
+def test_a_withdrawal_must_name_a_record(fork):
+    fork.replace("ladder.toml", "[[keys]]", '[withdrawn]\n"matches/s1/g01.json" = "An engine helped."\n[[keys]]')
+    assert fork.refusals(maintainer=True) == {"ladder.toml": ["config"]}
+    fork.replace("ladder.toml", "matches/s1/g01.json", OLD)
+    assert fork.refusals(maintainer=True) == {}
+
+
+def test_a_new_ladder_ignores_a_runs_summaries(fork):
+    (fork.root / ".gitignore").unlink()
+    init_ladder(fork.root, warn=False)
+    fork.merge()
+    for name in ("_summary", "metrics", "games"):
+        fork.write(f"runs/arena/{name}.json", {})
+    assert fork.refusals() == {}
 
 
 def test_reversi_benchs_own_season_passes(fork, season):
@@ -105,12 +144,12 @@ def test_an_unfinished_game_is_refused(fork):
 
 
 @pytest.mark.parametrize("sample", [DUEL, TRY])
-def test_a_duel_or_a_try_passes_once_and_only_in_its_public_form(fork, sample):
+def test_a_duel_or_a_try_passes_once(fork, sample):
     fork.write("runs/a/one.jsonl", public(sample))
     assert any(movement.moves for movement in fork.judged().forecast.movements)
     fork.merge()
     fork.write("runs/b/two.jsonl", public(sample) + b'{"type": "memo"}\n')
-    assert fork.refusals() == {"runs/b/two.jsonl": ["copy", "not-public"]}
+    assert fork.refusals() == {"runs/b/two.jsonl": ["copy"]}
 
 
 def test_a_second_try_cannot_join_a_merged_run(fork):
