@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,7 @@ import click
 
 from bench.cli.output import json_option, one_line, print_json, warn
 from bench.cli.ygo_estimate import show_estimate
-from bench.errors import LadderError, UsageError
+from bench.errors import UsageError
 from bench.files.text import counted
 
 if TYPE_CHECKING:
@@ -152,20 +151,14 @@ def _play(
     flags: JsonObject,
 ) -> tuple[JsonObject, str | None]:
     """Returns the metrics, and why the run stopped short if it did."""
-    from bench.files.atomic import FileLock, make_parent
     from bench.games.ygo.game import GAME
     from bench.runner.evaluation import Evaluation
-    from bench.runner.purse import Purse
+    from bench.runner.purse import Purse, sole_run
     from bench.runner.signals import pause_on_any_stop
 
     name, setbacks = run.folder.relative_to(root / GAME.folder), dict[str, "JsonObject"]()
     ledger = root / ".ladder" / "spend" / "puzzles" / f"{name}.json"
-    make_parent(ledger)
-    with ExitStack() as held:
-        try:
-            held.enter_context(FileLock(ledger, wait=False))
-        except BlockingIOError:
-            raise LadderError(f"{name} is being run by another process; let that one finish") from None
+    with sole_run(ledger, name):
         if flags["overwrite"]:
             run.set_aside(ids, root / ".ladder" / "replaced" / name)
         journals = run.journals()

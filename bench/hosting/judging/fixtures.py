@@ -9,7 +9,7 @@ from bench.games.results import League, Seat
 from bench.hosting.judging.hooks import rules_of
 from bench.players.base import Player, Turn
 from bench.players.naming import split_spec
-from bench.records.rounds import Fixture, PlannedGame, Round
+from bench.records.rounds import ENDED, Fixture, PlannedGame, Round
 from bench.runner.costs import Costs
 from bench.runner.formats import Situation, next_round, round_in_turn
 from bench.runner.plan import Lineup, Plan
@@ -55,7 +55,7 @@ def games_still_due(plan: Plan, game: Game, rounds: Sequence[Round], played: Seq
         so_far += [replace(actual, fixture=wanted) for wanted, actual in zip(due, its, strict=True)]
         if len(seated := [names[spec] for spec in lineup.seats if spec in names]) != len(set(seated)):
             raise OffPlan(number, "gives two of its plan's seats one name")
-        if any(actual.state not in ("finished", "no result") for actual in its):
+        if any(actual.state not in ENDED for actual in its):
             return None
     return len(next_round(Situation(lineup, so_far, [], costs)))
 

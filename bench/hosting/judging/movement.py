@@ -14,7 +14,7 @@ from bench.hosting.judging.judgement import Forecast, Move, Movement, Standing
 from bench.puzzle_boards import boards_of
 from bench.records import Verdict, verify_ladder
 from bench.records.checks import share_unchecked
-from bench.records.store import identity
+from bench.records.store import identity, record_folders
 from bench.standings import league_table
 
 MOST_REPLAY = 50
@@ -51,8 +51,7 @@ def forecast(case: Case) -> Forecast:
 def _is_as_merged(case: Case) -> bool:
     """As in a pull request's job. Then nothing needs copying. An ignored or a sparse file makes a difference."""
     root = case.change.root
-    folders = [folder for game in all_games() for folder in (game.folder, game.index_folder) if folder]
-    here = {identity(root, file) for folder in folders for file in files_under(root / folder, "")}
+    here = {identity(root, file) for folder in record_folders() for file in files_under(root / folder, "")}
     wanted = case.base.keys() | case.taken.keys()
     return case.change.base == case.change.fork and wanted <= here and not any(map(case.places.of, here - wanted))
 
