@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -36,6 +37,8 @@ class Mailbox:
                             threading.Thread(target=self._reply, args=(ask,), daemon=True).start()
 
     def _reply(self, ask: Path) -> None:
+        if sys.platform == "win32":
+            raise AssertionError("`plan_launch` refuses agent programs there")
         # The program can write here, and we are outside its sandbox: follow no link, and overwrite no file.
         with suppress(OSError):
             with open(os.open(ask, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
