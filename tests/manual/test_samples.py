@@ -1,0 +1,73 @@
+"""The frozen samples of the formats that are not records. Those of records are verified beside each game's tests."""
+
+import shutil
+import threading
+
+from click.testing import CliRunner
+
+from bench.cli.app import app
+from bench.games.reversi.referee import Referee
+from bench.games.ygo.puzzles.generated import read_set
+from bench.games.ygo.puzzles.play import PuzzleDuel
+from bench.games.ygo.starter import starter_pool
+from bench.hosting.runner.logbook import Logbook
+from bench.hosting.runner.parcel import Parcel
+from bench.runner.purse import cost_of_last_run, unaccounted
+from bench.runner.run import ledger_folder
+from bench.runner.season import Shard
+from tests.games.ygo.core.support import require_core
+from tests.live.relay.discord_server import Discord
+from tests.support import REPOSITORY, SAMPLES
+
+
+def restored(sample, root):
+    """git ignores `.ladder/`, so a sample keeps it as `state/`."""
+    shutil.copytree(SAMPLES / sample, root, dirs_exist_ok=True)
+    (root / "state").rename(root / ".ladder")
+
+
+def test_the_page_on_records_names_every_sample():
+    page = (REPOSITORY / "docs/records.md").read_text("utf-8")
+    assert [path.name for path in SAMPLES.glob("*-v*") if f"`{path.name}`" not in page] == []
+
+
+def test_a_generated_set_of_format_1_opens_and_its_lines_win():
+    puzzles = read_set(SAMPLES / "puzzle-set-v1/set.json").puzzles
+    assert list(puzzles) == ["starter_puzzle_58b7f2c413c079dd", "starter_puzzle_c06c267889b661aa"]
+    for puzzle in puzzles.values():
+        with PuzzleDuel(require_core(), starter_pool(), puzzle) as duel:
+            for action in puzzle.line:
+                duel.submit(action)
+            assert duel.solved
+
+
+def test_a_logbook_of_format_1_still_holds_its_spend_names_and_rounds():
+    book = Logbook.of_plan(SAMPLES / "runner-v1", "s2")
+    assert (book.spent(), book.seat_names()) == (1.75, {"python:corners:Corners": "corners · python"})
+    series = SAMPLES / "plan-v1/matches/s2"
+    assert [book.wrote(series / name) for name in ("plan.toml", "round-001.toml", "g001.json")] == [True, True, False]
+
+
+def test_a_shards_parcel_of_format_1_still_opens():
+    parcel = Parcel.read(SAMPLES / "runner-v1/parcel", "s2")
+    assert (parcel.shard, parcel.label.dollars) == (Shard.parse("1/2"), 1.25)
+
+
+def test_a_spend_ledger_of_format_1_is_still_found_and_read(tmp_path):
+    restored("spend-v1", tmp_path)
+    ledger = ledger_folder(tmp_path, "reversi", "s2") / Shard.parse("1/1").ledger_name
+    assert (unaccounted(ledger), cost_of_last_run(ledger)) == (0.5, 0.75)
+
+
+def test_a_relay_goes_on_from_progress_of_format_1(tmp_path):
+    restored("relay-v1", tmp_path)
+    referee = Referee(tmp_path, "g")
+    referee.play("B", referee.read().board.legal()[0], None)
+    with Discord() as discord:
+        threading.Thread(target=discord.serve_forever, args=(0.01,), daemon=True).start()
+        command = ["--root", str(tmp_path), "relay", "g", "--once"]
+        done = CliRunner().invoke(app, command, env={"DISCORD_WEBHOOK_URL": discord.url})
+        discord.shutdown()
+    assert done.exit_code == 0, done.output
+    (post,) = discord.texts()
+    assert "3\\. Black plays" in post
