@@ -1,0 +1,6 @@
+"""From verified records to tables."""
+
+from bench.standings.ladder import Ladder
+from bench.standings.tables import LeagueTable, Row, league_table
+
+__all__ = ["Ladder", "LeagueTable", "Row", "league_table"]

@@ -1,0 +1,137 @@
+"""One league's table: the ratings fitted to its games, and their JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+
+from bench.files.text import well_formed
+from bench.games import game_named
+from bench.games.analysis import Estimate, Figure, SeatAnalysis
+from bench.games.protocol import Column, JsonObject
+from bench.games.results import League, PlayedGame, Seat
+from bench.ratings import Advantage, Anchored, Rating, anchored_ratings, rate_table
+
+
+@dataclass(frozen=True)
+class Row:
+    seat: Seat
+    rating: Rating
+    figures: Mapping[str, float]
+    """The game's own figures, by the keys of `LeagueTable.columns`."""
+    anchored: Anchored | None = None
+    """None unless a chain of games links the seat to an anchor."""
+    analysis: SeatAnalysis | None = None
+    """None unless all of the seat's rated games are graded, so that no figure depends on what a cache holds."""
+
+    @property
+    def quality(self) -> Estimate | None:
+        return self.analysis.quality if self.analysis else None
+
+    def as_json(self) -> JsonObject:
+        rating = self.rating
+        return {
+            "player": self.seat.name,
+            "rating": rating.value,
+            "low": rating.low,
+            "high": rating.high,
+            "games": rating.games,
+            "wins": rating.wins,
+            "losses": rating.losses,
+            "draws": rating.draws,
+            **self.figures,
+            "group": rating.group,
+            "bestRank": rating.best_rank,
+            "worstRank": rating.worst_rank,
+            "wiring": self.seat.wiring,
+        }
+
+
+@dataclass(frozen=True)
+class LeagueTable:
+    league: League
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    """From best to worst."""
+    games: int
+    """How many games the ratings rest on."""
+    anchors: Mapping[str, float] = field(default_factory=dict)
+    """The fixed ratings of the league's anchors, whether or not they have played."""
+    figure_keys: Sequence[str] = ()
+    """Of the figures from grades; empty if no engine grades this league."""
+    first_move: Advantage | None = None
+    equipment: Mapping[str, Advantage] = field(default_factory=dict)
+    """What moving first and each deck are worth, in leagues whose fit has terms for them."""
+
+    @property
+    def has_anchored(self) -> bool:
+        return any(row.anchored for row in self.rows)
+
+    @property
+    def has_quality(self) -> bool:
+        return any(row.quality for row in self.rows)
+
+    def groups(self) -> list[list[Row]]:
+        """Seats that a chain of games connects, the largest group first. Groups are not comparable."""
+        numbers = sorted({row.rating.group for row in self.rows})
+        return [[row for row in self.rows if row.rating.group == number] for number in numbers]
+
+    def as_json(self) -> JsonObject:
+        return {
+            "key": self.league.key,
+            "game": self.league.game,
+            "title": self.league.title,
+            "conditions": dict(self.league.conditions),
+            "games": self.games,
+            "groups": len(self.groups()),
+            "firstMove": self.first_move and asdict(self.first_move),
+            "equipment": {name: asdict(worth) for name, worth in self.equipment.items()},
+            "standings": [self._row_json(row) for row in self.rows],
+        }
+
+    def _row_json(self, row: Row) -> JsonObject:
+        shown = row.as_json()
+        if self.has_anchored:
+            shown |= _interval_json("anchored", row.anchored) | {"anchor": row.seat.name in self.anchors}
+        if self.figure_keys:
+            shown |= _analysis_json(row, self.figure_keys)
+        return shown
+
+
+def _interval_json(key: str, estimate: Anchored | Estimate | None) -> JsonObject:
+    values = (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
+    return dict(zip((key, f"{key}Low", f"{key}High"), values, strict=True))
+
+
+def _analysis_json(row: Row, keys: Sequence[str]) -> JsonObject:
+    shown = _interval_json("quality", row.quality)
+    figures = {figure.key: figure for figure in row.analysis.figures} if row.analysis else {}
+    for key in keys:
+        figure = figures.get(key)
+        shown |= _interval_json(key, figure.overall if figure else None) | {f"{key}ByPhase": _phases_json(figure)}
+    if not (review := row.analysis and row.analysis.review):
+        return shown | {"review": None}
+    evidence = [{"path": well_formed(path), "shows": shows} for path, shows in review.evidence]
+    return shown | {"review": {"reason": review.reason, "evidence": evidence}}
+
+
+def _phases_json(figure: Figure | None) -> JsonObject | None:
+    if figure is None or not figure.by_phase:
+        return None
+    return {phase: asdict(estimate) if estimate else None for phase, estimate in figure.by_phase.items()}
+
+
+def league_table(games: Sequence[PlayedGame]) -> LeagueTable:
+    league = games[0].league
+    game = game_named(league.game)
+    figures = game.measure(games)
+    # A seat may be described in more than one way; the choice must not depend on the order of the files.
+    seats = {seat.name: seat for seat in sorted({seat for played in games for seat in played.seats}, key=repr)}
+    results, anchors = [played.result() for played in games], game.anchors(league)
+    anchored = anchored_ratings(results, anchors) if anchors.keys() & seats.keys() else {}
+    equipment = [played.equipment for played in games if played.equipment]
+    fit = rate_table(results, equipment if len(equipment) == len(games) else None)
+    rows = [Row(seats[name], rating, figures.get(name, {}), anchored.get(name)) for name, rating in fit.ratings.items()]
+    tie_break = game.columns[0].key if game.columns else ""
+    rows.sort(key=lambda row: (-row.rating.value, -row.figures.get(tie_break, 0), row.seat.name))
+    return LeagueTable(
+        league, game.columns, rows, len(games), anchors, first_move=fit.first_move, equipment=fit.equipment
+    )
