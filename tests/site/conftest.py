@@ -2,7 +2,14 @@ import shutil
 
 import pytest
 
+from tests.browser import chromium
 from tests.support import ladder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

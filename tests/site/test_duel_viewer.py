@@ -21,7 +21,7 @@ from bench.site.addresses import seat_page
 from bench.site.entries import entries_of
 from bench.site.rendering import environment
 from bench.standings import Ladder
-from tests.browser import chromium, overflows, serious_violations, static_server, visit
+from tests.browser import overflows, serious_violations, static_server, visit
 from tests.games.ygo.duels import read_lines, recorded, write_lines
 from tests.support import REPOSITORY
 
@@ -55,12 +55,6 @@ SEEN_BY = """async (seat) => {
   return JSON.stringify(seenBy(wholeFrames(JSON.parse(document.getElementById("replay").textContent).frames), seat));
 }"""
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

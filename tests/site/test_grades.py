@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import pytest
 from playwright.sync_api import expect
 
 from bench.games.analysis import Review
@@ -12,16 +11,10 @@ from bench.games.reversi.notation import SQUARES
 from bench.site import build_site
 from bench.site.addresses import game_page, seat_page
 from bench.standings import Ladder
-from tests.browser import board_on, chromium, overflows, serious_violations, static_server, visit
+from tests.browser import board_on, overflows, serious_violations, static_server, visit
 from tests.support import read_json
 
 GAME = "matches/g1.json"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def test_the_viewer_marks_blunders_and_plays_the_better_move(browser, root):

@@ -4,17 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from bench.site.addresses import archive_query, league_page
-from tests.browser import chromium, overflows, static_server, visit
+from tests.browser import overflows, static_server, visit
 from tests.site.field import MARKUP, field, pages_of
 
 SEATS = ".standings tbody tr:visible .seat"
 MATCHES = "#matches tbody tr"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

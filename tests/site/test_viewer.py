@@ -9,7 +9,7 @@ from bench.games.reversi.notation import SQUARES
 from bench.games.reversi.record import parse_record
 from bench.games.reversi.transcript import standard_name
 from bench.site.addresses import game_page, record_file
-from tests.browser import board_on, chromium, overflows, serious_violations, visit
+from tests.browser import board_on, overflows, serious_violations, visit
 from tests.games.reversi.records import played
 from tests.site.reversi_doctoring import expected_of, seeded_records, seeded_transcripts
 from tests.site.reversi_pages import MARKUP, PLAIN, RECORDS, RUNNING, SMALL, TALKATIVE, board_after, moves_of, served
@@ -17,12 +17,6 @@ from tests.support import SAMPLES
 
 MOVES = moves_of(RECORDS[PLAIN])
 SEND = "replay => document.dispatchEvent(new CustomEvent('replay', {detail: replay}))"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
