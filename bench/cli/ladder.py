@@ -56,9 +56,10 @@ def import_(
     record_id: str | None,
     as_json: bool,
 ) -> None:
-    """Bring in a Reversi Bench checkout, season or record, or Othello transcripts."""
+    """Bring in records, a Reversi Bench checkout or season, Othello transcripts, or YGO-Bench's duel logs."""
     from dataclasses import asdict
 
+    from bench.games.archiving import FOLDER as ARCHIVE
     from bench.games.protocol import ImportOptions
     from bench.records import import_paths
 
@@ -76,6 +77,8 @@ def import_(
         place = f" as {one_line(results[0].path)}" if len(results) == 1 and results[0].path else ""
         present = len(results) - added - refused
         click.echo(f"Imported {counted(added, 'file')}{place}; {present:,} already here, {refused:,} refused")
+        if logs := sum((result.path or "").startswith(f"{ARCHIVE}/") for result in results):
+            click.echo(f"{counted(logs, 'log')} archived in {ARCHIVE}/: shown on the site, never replayed or rated")
     sys.exit(1 if refused else 0)
 
 
@@ -91,6 +94,7 @@ def verify(root: Path, paths: tuple[Path, ...], base: str | None, maintainer: bo
     """Replay records, and check each of their claims. With no PATH, the whole ladder."""
     from bench.config import load_config
     from bench.records import verify_ladder, verify_paths
+    from bench.records.archive import archived_among
 
     if base is not None and paths:
         raise UsageError("--base judges the whole change; give no PATH with it")
@@ -100,11 +104,11 @@ def verify(root: Path, paths: tuple[Path, ...], base: str | None, maintainer: bo
         raise UsageError("--maintainer needs --base REF")
     config = load_config(_existing(root))
     verdicts = verify_paths(root, config, paths) if paths else verify_ladder(root, config)
-    ok = all(verdict.ok for verdict in verdicts)
+    ok, archived = all(verdict.ok for verdict in verdicts), archived_among(root, paths)
     if as_json:
-        print_json({"ok": ok, "records": [verdict.as_json() for verdict in verdicts]})
+        print_json({"ok": ok, "records": [verdict.as_json() for verdict in verdicts], "unverified": archived})
     else:
-        print_verdicts(verdicts)
+        print_verdicts(verdicts, archived)
     sys.exit(0 if ok else 1)
 
 

@@ -37,7 +37,7 @@ def grading_progress() -> Callable[[int, int], None]:
     return report
 
 
-def print_verdicts(verdicts: Sequence[Verdict]) -> None:
+def print_verdicts(verdicts: Sequence[Verdict], archived: Sequence[str] = ()) -> None:
     for verdict in verdicts:
         for finding in verdict.errors[:_ERRORS_SHOWN]:
             click.echo(one_line(f"{verdict.path}: {finding}"))
@@ -55,6 +55,8 @@ def print_verdicts(verdicts: Sequence[Verdict]) -> None:
     kinds += f", {tries:,} at puzzles" if tries else ""
     failed = f"{len(verdicts) - passed - excused:,} failed" + (f", {excused:,} withdrawn that would" if excused else "")
     click.echo(f"{counted(passed, 'record')} passed ({kinds}), {failed}")
+    if archived:
+        click.echo(f"{counted(len(archived), 'archived log')} left unverified: not replayed, and not rated")
 
 
 def print_judgement(judgement: Judgement) -> None:

@@ -12,6 +12,7 @@ from bench.cli.ygo_setup import run_checks
 from bench.errors import BadFile, LadderError, UsageError
 from bench.files.jsonio import read_json
 from bench.games.protocol import JsonObject
+from bench.games.ygo.archive.log import logged_events
 from bench.games.ygo.game import GAME
 from bench.games.ygo.lab import catalog
 from bench.games.ygo.lab.art import SERVICE, ArtCache, blank_card
@@ -19,6 +20,7 @@ from bench.games.ygo.lab.replays import events_of, frames_in
 from bench.live.lab import Lab, Readiness, Reply, Request
 from bench.live.watching import Watcher
 from bench.players.settings import Settings
+from bench.records.archive import archived_files
 
 _ORIGINS = "http://localhost:5173,http://127.0.0.1:5173"
 _SWITCH = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(("0", "off", "false", "no"), False)
@@ -120,7 +122,26 @@ def _replays(watcher: Watcher, keyed: bool) -> list[JsonObject]:
             name = _alias(watcher, path) if path in running and not keyed else parts[2]
             named = {"run_id": parts[1], "filename": name, "puzzle_id": Path(name).stem}
             found.append({**named, "size": size, "mtime": changed / 1e9, "running": path in running})
+    for (run, name), file in _archived(watcher).items():
+        named, status = {"run_id": run, "filename": name, "puzzle_id": file.stem}, file.stat()
+        found.append({**named, "size": status.st_size, "mtime": status.st_mtime, "running": False, "unverified": True})
     return found
+
+
+def _archived(watcher: Watcher) -> dict[tuple[str, str], Path]:
+    """The run's id says that it is unverified, as YGO-Bench's own pages show no other mark."""
+    paths = map(Path, archived_files(watcher.root))
+    return {("-".join(path.parent.parts), path.name): watcher.root / path for path in paths}
+
+
+def _logged(file: Path, run: str, as_frames: bool) -> Reply:
+    try:
+        events = [event | {"index": index} for index, event in enumerate(logged_events(file))]
+    except BadFile:
+        return _refusal("This log cannot be read: `ladder import` says why", HTTPStatus.UNPROCESSABLE_ENTITY)
+    body = {"config": events[0], "frames": frames_in(events)} if as_frames else {"events": events}
+    outcome = events[-1] if events[-1]["type"] == "outcome" else None
+    return Reply.of({"run_id": run, "filename": file.name, **body, "outcome": outcome, "unverified": True})
 
 
 def _runs(watcher: Watcher, keyed: bool) -> list[JsonObject]:
@@ -148,6 +169,8 @@ def _replay(watcher: Watcher, run: str, name: str, request: Request, as_frames: 
     folder = f"{GAME.folder}/{run}/"
     inside = (path for path in watcher.files if path.startswith(folder))
     path = next((path for path in inside if path == folder + name or _alias(watcher, path) == name), None)
+    if path is None and (log := _archived(watcher).get((run, name))):
+        return _logged(log, run, as_frames)
     if path is None or (file := watcher.root / path).is_symlink():
         return _refusal("Replay not found")
     secret = not request.keyed and watcher.is_running(path)

@@ -24,13 +24,14 @@ if TYPE_CHECKING:
 )
 @click.option("--output", metavar="FILE", type=click.Path(path_type=Path), help="Default: metrics.json beside SUMMARY.")
 @json_option
-def report(path: Path, perspective: int | None, output: Path | None, as_json: bool) -> None:
+@click.pass_obj
+def report(root: Path, path: Path, perspective: int | None, output: Path | None, as_json: bool) -> None:
     """Work out the metrics of a run of puzzles, a duel or an arena, from its _summary.json or its folder."""
     from bench.files.atomic import write_file
     from bench.files.jsonio import dump_json
     from bench.games.ygo.report import read_summary, summary_metrics
 
-    path = path.expanduser()
+    path = _found(root, path.expanduser())
     path = path / "_summary.json" if path.is_dir() else path
     if not path.exists():
         raise UsageError(f"{path}: no such file; give a run's _summary.json, or its folder")
@@ -52,6 +53,13 @@ def report(path: Path, perspective: int | None, output: Path | None, as_json: bo
     else:
         click.echo(printable(json.dumps(metrics, indent=2, sort_keys=True)))
     click.echo(one_line(closing), err=as_json)
+
+
+def _found(root: Path, path: Path) -> Path:
+    """YGO-Bench keeps in bench_data/runs/ what a ladder keeps in runs/."""
+    parts = path.parts
+    at = next((at + 1 for at in range(len(parts)) if parts[at : at + 2] == ("bench_data", "runs")), 0)
+    return next((each for each in (path, root.joinpath(*parts[at:])) if each.exists()), path)
 
 
 def _warn_of_puzzles(summary: JsonObject, metrics: JsonObject, asked: int | None) -> None:

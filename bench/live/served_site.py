@@ -8,6 +8,7 @@ from pathlib import Path
 from bench.config import CONFIG_NAME, Config
 from bench.errors import LadderError
 from bench.files.paths import files_under
+from bench.games.archiving import FOLDER as ARCHIVE
 from bench.live.server import Stamp, stamp, warn
 from bench.live.watching import Watcher
 from bench.records import Verdict
@@ -92,7 +93,7 @@ class ServedSite:
                 return
 
     def _sources(self) -> dict[str, Stamp | None]:
-        files = [file for name in record_folders() for file in files_under(self._root / name, "")]
+        files = [file for name in (*record_folders(), ARCHIVE) for file in files_under(self._root / name, "")]
         files += [str(file) for file in self._root.glob("*") if file.name.lower() in _SETTINGS]
         return {identity(self._root, file): stamp(file) for file in files}
 

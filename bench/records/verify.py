@@ -8,6 +8,7 @@ from bench.config import CONFIG_NAME, Config
 from bench.errors import UsageError
 from bench.files.paths import KEPT, files_under
 from bench.games import all_games, game_named
+from bench.games.archiving import FOLDER as ARCHIVE
 from bench.games.protocol import Game
 from bench.games.results import Check, Finding, PlayedGame, series_of
 from bench.records.checks import Checked, checking, failure
@@ -29,14 +30,21 @@ def verify_ladder(root: Path, config: Config, replay: bool = True) -> list[Verdi
 
 
 def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verdict]:
-    """Verify these records, folders of records and indexes. Another ladder's root is verified as that ladder."""
+    """Verify these records, folders of records and indexes. Another ladder's root is verified as that ladder.
+
+    An archived log gets no verdict.
+    """
     checks: dict[str, Checked] = {}
     files: dict[str, list[str]] = {game.name: [] for game in all_games()}
     for given in paths:
         path = as_given(root, given)
         if not path.exists():
             checks[identity(root, path)] = _failure("unreadable", "no such file or folder; check the path")
-        elif path.is_dir() and any((path / game.folder).is_dir() for game in all_games()):
+        elif path.is_relative_to(root / ARCHIVE):
+            continue
+        elif path.is_dir() and any(
+            (path / name).is_dir() for name in (ARCHIVE, *(each.folder for each in all_games()))
+        ):
             for game in all_games():
                 found = _check_files(path, game, record_files(path, game), whole=True)
                 checks |= {identity(root, path / name): check for name, check in found.items()}

@@ -6,6 +6,7 @@ from itertools import permutations
 from pathlib import Path
 
 from bench.errors import UsageError
+from bench.games.archiving import ArchivedLog
 from bench.games.broadcasting import Broadcast
 from bench.games.protocol import (
     Bot,
@@ -200,8 +201,19 @@ class YuGiOh:
         return TypeAdapter(Line | TryLine).json_schema()
 
     def import_from(self, source: Path, root: Path, options: ImportOptions) -> Iterator[Imported]:
-        """A duel needs no conversion: it is copied into runs/."""
-        return iter(())
+        from bench.games.ygo.archive.importing import import_from
+
+        return import_from(self, source, root, options)
+
+    def claims(self, folder: Path) -> bool:
+        from bench.games.ygo.archive.importing import claims
+
+        return claims(folder)
+
+    def archived(self, path: Path) -> ArchivedLog:
+        from bench.games.ygo.archive.frames import archived_log
+
+        return archived_log(path)
 
 
 GAME: Game = YuGiOh()

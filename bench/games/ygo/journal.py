@@ -121,7 +121,10 @@ def shaped_lines(text: str, path: Path, shapes: Mapping[str, type[AnyLine]], new
 def _check_version(config: JsonObject, path: Path, newest: int) -> None:
     version = config.get("format_version")
     if version is None:
-        problem = "has no `format_version`, deck lists or pins, so it cannot be replayed; move it out of runs/"
+        problem = (
+            "has no `format_version`, deck lists or pins, so it cannot be replayed; if it is a duel log of "
+            "YGO-Bench's, `ladder import FILE` archives it as unverified. Then move it out of runs/"
+        )
         raise BadFile(path, "format", problem)
     if isinstance(version, int) and version > newest:
         raise BadFile(path, "format", f"format version {version} is from a later release; upgrade Ladder Bench")

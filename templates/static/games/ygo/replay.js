@@ -16,7 +16,7 @@ let replay = JSON.parse(document.getElementById("replay").textContent);
 let wantedSeat = seatInAddress();
 let frames;
 
-const seat = () => (replay.public ? null : wantedSeat);
+const seat = () => (replay.public || replay.logged ? null : wantedSeat);
 // A script can make a card that its pool does not list.
 const cardOf = (code) => code && (replay.cards[code] ?? { code, name: `card ${code}`, types: ["Token"], text: "" });
 const transport = createTransport(root, replay.frames.length - 1, draw);
@@ -45,7 +45,7 @@ function draw(ply, stepped) {
 
 function load() {
   frames = seenBy(wholeFrames(replay.frames), seat());
-  part(".views").hidden = Boolean(replay.public);
+  part(".views").hidden = Boolean(replay.public || replay.logged);
   part(".public-note").hidden = !replay.public;
   for (const choice of part(".views").children) choice.setAttribute("aria-pressed", seatOf(choice) === seat());
   part(".graph").replaceChildren();
