@@ -13,7 +13,7 @@ from bench.files.shape import parse_json_quickly
 from bench.files.text import read_bytes, read_text
 from bench.games.protocol import JsonObject
 from bench.games.results import League, PlayedGame
-from bench.games.reversi.check import line_of
+from bench.games.reversi.check import check_record, line_of, seat_of
 from bench.games.reversi.notation import SQUARES
 from bench.games.reversi.planning import league_of, variants
 from bench.games.reversi.record import Protocol, read_record
@@ -82,7 +82,10 @@ def planned_terms(settings: JsonObject) -> tuple[int, League | None]:
 
 
 def departure(path: Path, settings: JsonObject, variant: str) -> str | None:
-    planned, played = settings.get("confidence_after"), read_record(path).confidence_after
+    record = read_record(path)
+    if not (seat_of(record, 0) and seat_of(record, 1)) and (game := check_record(record).played) and game.outcome:
+        return "names no seats, which leaves a planned game out of the ratings"
+    planned, played = settings.get("confidence_after"), record.confidence_after
     return None if planned == played else f"has `confidenceAfter` {played}, but its plan has {planned}"
 
 

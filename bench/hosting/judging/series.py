@@ -11,6 +11,7 @@ from bench.errors import BadFile, LadderError
 from bench.files.paths import KEPT
 from bench.files.tomlio import explain, read_toml
 from bench.games.protocol import JsonObject
+from bench.games.results import PlayedGame
 from bench.hosting.judging.case import Case
 from bench.hosting.judging.hooks import rules_of
 from bench.hosting.judging.judgement import SubmittedSeries
@@ -141,6 +142,8 @@ class _Series:
             return f"its round has {' against '.join(game.fixture.seats)}, seed {game.fixture.seed}, in one league"
         if (game.played.unranked or "").startswith("marked unranked"):
             return f"is {game.played.unranked}, which leaves a planned game out of the ratings"
+        if game.state == "finished" and (problem := _unrating_seat(plan, game.played)):
+            return f"{problem}, which leaves a planned game out of the ratings"
         return rules_of(self.place.game.name).departure(self.case.merged / game.path, plan.league, game.fixture.variant)
 
     def _check_conditions(self, plan: "Plan", rounds: Sequence[Round], games: Sequence[PlannedGame]) -> None:
@@ -165,3 +168,13 @@ class _Series:
         if self.plan_path not in self.case.base or self.plan_path in self.files:
             return False
         return not self.earlier or bool(registered_in_advance(self.case.change.root, {self.place.folder: self.earlier}))
+
+
+def _unrating_seat(plan: "Plan", played: PlayedGame) -> str | None:
+    """A lost game would drop out if a seat were relabelled as a kind that needs admitting."""
+    from bench.players.naming import split_spec
+
+    has_direct = any(split_spec(spec).kind == "direct" for spec in (*plan.seats, *(plan.opponents or ())))
+    if not has_direct and any(seat.wiring == "direct-choice" for seat in played.seats):
+        return "has a direct-choice seat that its plan has not"
+    return None

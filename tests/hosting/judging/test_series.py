@@ -91,6 +91,22 @@ def test_a_planned_game_cannot_be_unranked_swapped_or_joined_by_another(fork):
     assert fork.refusals() == {game(number): ["unplanned"] for number in (1, 2, 5)}
 
 
+def test_a_planned_game_cannot_drop_out_of_the_ratings_by_its_seats(fork):
+    fork.play('seats = ["random", "greedy"]')
+    remove(fork, INDEX)
+    for path in (PLAN, ROUND, game(1), game(2)):
+        fork.replace(path, "random", "mine")
+    first, second = (read_json(fork.root / game(number)) | {"summary": None} for number in (1, 2))
+    first["seats"]["B"]["wiring"] = second["seats"]["W"]["wiring"] = "api"
+    fork.write(game(1), first)
+    fork.write(game(2), second)
+    assert fork.refusals() == {}
+    first["seats"]["B"]["wiring"] = "direct-choice"
+    fork.write(game(1), first)
+    fork.write(game(2), second | {"seats": None, "players": {"B": {"name": "greedy"}, "W": {"name": "mine"}}})
+    assert fork.refusals() == {game(1): ["unplanned"], game(2): ["unplanned"]}
+
+
 @pytest.mark.parametrize("gone", [PLAN, ROUND])
 def test_a_plan_and_its_first_round_come_together(fork, gone):
     fork.register(PAIRS)
