@@ -208,7 +208,7 @@ class YuGiOh:
     def claims(self, folder: Path) -> bool:
         from bench.games.ygo.archive.importing import claims
 
-        return claims(folder)
+        return claims(self, folder)
 
     def archived(self, path: Path) -> ArchivedLog:
         from bench.games.ygo.archive.frames import archived_log

@@ -7,6 +7,7 @@ from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
 from bench.games.ygo.archive.log import read_log
 from bench.games.ygo.archive.shapes import (
+    Call,
     Config,
     Happened,
     Message,
@@ -83,6 +84,8 @@ def archived_log(path: Path) -> ArchivedLog:
                 film.decision = decision_of(line, film.question)
             case Happened():
                 film.hear(line.events)
+                if afterword:  # The refusal was no forfeit.
+                    film.decision = decision_of(_passive_turn(afterword["player"]), Question()) | afterword
                 afterword = None
             case Refusal() if film.decision:
                 call = {"name": film.decision["tool"], "arguments": film.decision["arguments"], "error": line.error}
@@ -101,6 +104,10 @@ def archived_log(path: Path) -> ArchivedLog:
         "frames": film.frames,
     }
     return ArchivedLog(config.agents, result, _facts(config, outcome), replay)
+
+
+def _passive_turn(seat: int) -> Turn:
+    return Turn(type="model_turn", player=seat, tool_calls=[Call(name="passive_move")])
 
 
 def _result(outcome: Outcome | None) -> str:

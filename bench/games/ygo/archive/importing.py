@@ -22,10 +22,11 @@ _PUZZLE_LOGS = (
 )
 
 
-def claims(folder: Path) -> bool:
-    return (folder / _CHECKOUT_RUNS).is_dir() or any(
-        Path(file).name == _SUMMARY for file in files_under(folder, _SUMMARY)
-    )
+def claims(game: Game, folder: Path) -> bool:
+    if game.folder in (folder.name, folder.parent.name) and files_under(folder, game.suffix):
+        return True
+    summaries = (file for file in files_under(folder, _SUMMARY) if Path(file).name == _SUMMARY)
+    return (folder / _CHECKOUT_RUNS).is_dir() or any(summaries)
 
 
 def import_from(game: Game, source: Path, root: Path, options: ImportOptions) -> Iterator[Imported]:
@@ -44,6 +45,7 @@ def import_from(game: Game, source: Path, root: Path, options: ImportOptions) ->
             puzzle_runs.add(file.parent)
             continue
         record_id = options.record_id or f"{run or (file.parent.name if is_folder else 'imported')}/{file.stem}"
+        record_id = record_id if options.record_id or file.parent.name != game.folder else file.stem
         try:
             if options.seats:
                 raise BadFile(file, "seats", "this file names its own seats; leave out --black and --white")

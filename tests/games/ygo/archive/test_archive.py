@@ -111,6 +111,15 @@ def test_a_hidden_hand_is_shown_only_while_the_log_still_knows_it():
     assert hands == [0, 0, 3, 2, 2, 2, 2, 2]
 
 
+def test_a_refused_answer_is_shown_whether_it_lost_the_duel_or_not(log):
+    refusal = json.dumps({"type": "invalid_action", "player": 0, "error": "no such index"}) + "\n"
+    end = json.dumps({"type": "outcome", "termination": "illegal_action_forfeit", "winner": 1})
+    lost = GAME.archived(put(log, "".join([*LINES[:4], refusal, end])))
+    assert (lost.result, lost.replay["afterword"]["calls"][0]["error"]) == ("Player 2 wins by forfeit", "no such index")
+    decision = GAME.archived(put(log, "".join([*LINES[:4], refusal, *LINES[4:]]))).replay["frames"][1]["decision"]
+    assert (decision["answer"], decision["calls"][0]["error"]) == ("Passive move", "no such index")
+
+
 def test_verify_neither_fails_on_the_archive_nor_passes_it(root):
     for paths in ([], [root], [root / "unverified"], [root / ARCHIVED]):
         report = json.loads(ladder(root, "verify", *paths, "--json").stdout)
@@ -141,7 +150,8 @@ def test_our_own_duels_and_tries_are_verified_and_filed_under_runs(tmp_path):
     put(run / "forged.jsonl", duel.read_text().replace('"winner": 1', '"winner": 0'))
     files = json.loads(ladder(tmp_path, "import", tmp_path / "other", "--json").stdout)["files"]
     assert [each["path"] for each in files] == ["runs/mine/duel.jsonl", None, "runs/mine/planned.jsonl"]
-    assert "1 already here" in ladder(tmp_path, "import", duel).stdout
+    write_json(run / "series.json", {"games": []})
+    assert "0 files; 2 already here, 1 refused" in ladder(tmp_path, "import", run).stdout
 
 
 def test_the_site_shows_a_log_with_no_core_and_with_none_of_its_secrets(root, tmp_path, monkeypatch):
