@@ -25,7 +25,7 @@ from bench.games.ygo.phrases import WIN_REASONS
 from bench.games.ygo.sight import Sight
 from bench.games.ygo.text import view_as_text
 from bench.games.ygo.views import chain_view, side_view
-from bench.games.ygo.wire import HINT_BODY, Hint, Msg, Reader, Spot
+from bench.games.ygo.wire import Hint, Msg, Reader, Spot
 
 MAX_DECISIONS = 20_000
 TURN_LIMIT = 500
@@ -194,8 +194,8 @@ class Duel:
             self._absorb(messages)
             last = messages[-1] if messages else b"\0"
             if last[0] == Msg.WIN:
-                winner = last[1] if last[1] < 2 else None
-                self.ending = Ending("game_over", winner, WIN_REASONS.get(last[2], "card effect"), last[2])
+                seat, why = Reader(last).take("BB")
+                self.ending = Ending("game_over", seat if seat < 2 else None, WIN_REASONS.get(why, "card effect"), why)
                 return
             if last[0] == Msg.RETRY:
                 raise EngineFault("the core refused the only legal answer")
@@ -206,7 +206,7 @@ class Duel:
             if last[0] == Msg.SELECT_CHAIN and len(last) == _EMPTY_CHAIN_LENGTH:  # Most prompts are these.
                 messages = self._respond(_PASS)
                 continue
-            prompt = PARSERS[last[0]](Reader(last, 2), last[1], self.pool)
+            prompt = PARSERS[last[0]](Reader(last, 2), Reader(last).one("B"), self.pool)
             if (answer := self._answer_unasked(prompt)) is None:
                 self._ask(prompt, messages)
                 return
@@ -222,7 +222,7 @@ class Duel:
             if (kind := message[0]) not in _UNORDERED:
                 self._hash.update(message)
             if kind == Msg.NEW_TURN:
-                self.turn, self.turn_player, self.this_turn = self.turn + 1, message[1], []
+                self.turn, self.turn_player, self.this_turn = self.turn + 1, Reader(message).one("B"), []
             elif kind == Msg.NEW_PHASE:
                 self.phase = c.PHASE_NAMES.get(Reader(message).one("H"), self.phase)
 
@@ -238,7 +238,7 @@ class Duel:
             self.ending = Ending("decision_budget_exhausted", reason=f"stopped at {self._max_decisions} decisions")
         else:
             wanted = Hint.EVENT if prompt.kind == Msg.SELECT_CHAIN else Hint.SELECT
-            hints = [HINT_BODY.unpack_from(message, 1) for message in messages if message[0] == Msg.HINT]
+            hints = [Reader(message).take("BBQ") for message in messages if message[0] == Msg.HINT]
             prompt.hint = next((value for kind, seat, value in hints[::-1] if (kind, seat) == (wanted, prompt.seat)), 0)
             self.prompt = prompt
 

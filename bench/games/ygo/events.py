@@ -12,7 +12,7 @@ from bench.games.ygo import constants as c
 from bench.games.ygo.memory import Whereabouts
 from bench.games.ygo.naming import Names
 from bench.games.ygo.phrases import HANDS, REASONS, WIN_REASONS
-from bench.games.ygo.wire import Hint, Msg, Reader, Spot
+from bench.games.ygo.wire import Hint, Msg, Reader, Spot, expect
 
 _MAY_RETELL = {Msg.SUMMONING, Msg.SET, Msg.CHAINING, Msg.HINT, Msg.CARD_HINT, Msg.PLAYER_HINT}
 _ADDED = 6
@@ -271,6 +271,7 @@ class Narrator:
 
     def _hands(self, body: Reader) -> Event:
         hands = body.one("B")
+        expect(hands & 3 and hands >> 2 & 3, "a hand that is not rock, paper or scissors")
         shown = (f"{self.names.does(seat, 'show')} {HANDS[hands >> 2 * seat & 3]}" for seat in (0, 1))
         return Event("chance", None, "; ".join(shown))
 

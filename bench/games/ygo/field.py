@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bench.games.ygo import constants as c
 from bench.games.ygo.core.interface import Core
-from bench.games.ygo.wire import Reader, Spot
+from bench.games.ygo.wire import Reader, Spot, expect
 
 _PLACES = (c.MONSTER_ZONE, c.SPELL_ZONE, c.HAND, c.GRAVEYARD, c.BANISHED, c.EXTRA_DECK)
 _LOCATIONS = [(seat, place) for seat in (0, 1) for place in _PLACES]
@@ -74,11 +74,13 @@ class Field:
         for seat in (0, 1):
             life_points = reader.one("i")
             for _ in range(7 + 8):
-                if summary[reader.offset]:
+                if summary[reader.offset : reader.offset + 1] != b"\0":
                     reader.offset += 5
                 reader.offset += 1
             deck_count, face_up_extra_count = reader.take("I16xI")
             piles = dict(zip(_PLACES, map(_pile, answers[seat * len(_PLACES) :]), strict=False))
+            expect((len(piles[c.MONSTER_ZONE]), len(piles[c.SPELL_ZONE])) == (7, 8), "a field with the wrong zones")
+            expect(all(None not in piles[place] for place in _PLACES[2:]), "a pile with a gap")
             sides.append(SideState(max(0, life_points), deck_count, face_up_extra_count, piles))
         return cls((sides[0], sides[1]), tuple(ChainLink(*row) for row in reader.rows("I10xB5xQ")))
 

@@ -1,8 +1,11 @@
 """The core's messages, as bytes: their type numbers, and a reader for their bodies."""
 
 from enum import IntEnum
-from struct import Struct, calcsize, unpack_from
+from struct import calcsize, unpack_from
+from struct import error as StructError
 from typing import Any, NamedTuple
+
+from bench.games.ygo.errors import EngineFault
 
 
 class Msg(IntEnum):
@@ -86,10 +89,6 @@ class Hint(IntEnum):
     CARD = 10
 
 
-HINT_BODY = Struct("<BBQ")
-"""After the type byte: the kind of hint, the seat and a value."""
-
-
 class Spot(NamedTuple):
     """A card and where it is. A message that leaves out the code or the position gives 0."""
 
@@ -100,15 +99,24 @@ class Spot(NamedTuple):
     position: int = 0
 
 
+def expect(condition: object, fault: str) -> None:
+    """For what a sound core never sends. The duel then ends with no winner, and no seat is blamed."""
+    if not condition:
+        raise EngineFault(f"the core sent {fault}")
+
+
 class Reader:
-    """Layouts are `struct`'s, little-endian. Reading past the end raises `struct.error`."""
+    """Layouts are `struct`'s, little-endian. Reading past the end is an `EngineFault`."""
 
     def __init__(self, data: bytes, offset: int = 1) -> None:
         self._data = data
         self.offset = offset
 
     def take(self, layout: str) -> tuple[Any, ...]:
-        values = unpack_from("<" + layout, self._data, self.offset)
+        try:
+            values = unpack_from("<" + layout, self._data, self.offset)
+        except StructError:
+            raise EngineFault("the core sent a message that is cut short") from None
         self.offset += calcsize("<" + layout)
         return values
 

@@ -10,6 +10,7 @@ from bench.games.protocol import Action
 from bench.games.ygo import constants as c
 from bench.games.ygo.decisions import TOOLS, checked_arguments
 from bench.games.ygo.decisions.selections import ByAtLeast, ByExactSum
+from bench.games.ygo.errors import EngineFault
 from bench.games.ygo.wire import Spot
 from tests.games.ygo.duels import played_out, started
 
@@ -40,9 +41,12 @@ def test_sums_accept_list_and_sample_exactly_the_legal_selections(values, includ
     legal = list(filter(is_legal, subsets))
     assert [each for each in subsets if accepts(prompt, each)] == legal
     assert sorted(prompt.answers(range(len(values)))) == sorted(legal)
-    assert prompt.sole_answer() == ({"indices": legal[0]} if len(legal) == 1 else None)
     if legal:
+        assert prompt.sole_answer() == ({"indices": legal[0]} if len(legal) == 1 else None)
         assert prompt.sample(Dice(seed))["indices"] in legal
+    else:
+        with pytest.raises(EngineFault, match="no legal answer"):
+            prompt.sole_answer()
 
 
 def test_a_sum_over_a_whole_deck_is_searched_quickly():

@@ -7,11 +7,13 @@ from struct import pack
 from bench.games.chance import Dice
 from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
-from bench.games.ygo.decisions.prompt import Prompt, card_option, require
+from bench.games.ygo.decisions.prompt import UNANSWERABLE, Prompt, card_option, require
 from bench.games.ygo.sight import Sight
-from bench.games.ygo.wire import Msg, Spot
+from bench.games.ygo.wire import Msg, Spot, expect
 
 _LOCATIONS = {"monster_zone": c.MONSTER_ZONE, "spell_zone": c.SPELL_ZONE, "pendulum_zone": c.SPELL_ZONE}
+_ZONES = 30
+_MOST_SORTED = 256  # The response has a byte for each.
 
 
 class Zones(Prompt):
@@ -31,6 +33,7 @@ class Zones(Prompt):
         return zone
 
     def sole_answer(self) -> JsonObject | None:
+        expect(len(self.zones) >= self.count, UNANSWERABLE)
         return self.answer(self.zones) if len(self.zones) == self.count else None
 
     def every_answer(self) -> Iterator[JsonObject]:
@@ -83,6 +86,7 @@ def _place(zone: Spot) -> JsonObject:
 class CounterRemoval(Prompt):
     def __init__(self, seat: int, counter: int, total: int, holders: Sequence[tuple[Spot, int]]) -> None:
         super().__init__(Msg.SELECT_COUNTER, "select_counter", seat, "Remove counters")
+        expect(len(holders) <= _ZONES, "more cards with counters than the field holds")
         self.counter, self.total, self.holders = counter, total, holders
 
     def _taking(self, holders: Sequence[int]) -> JsonObject:
@@ -93,7 +97,9 @@ class CounterRemoval(Prompt):
         return [index for index, (_, held) in enumerate(self.holders) for _ in range(held)]
 
     def sole_answer(self) -> JsonObject | None:
-        return self.passive() if len(self.holders) == 1 or len(self._each_counter()) == self.total else None
+        in_all = sum(held for _, held in self.holders)
+        expect(in_all >= self.total, UNANSWERABLE)
+        return self.passive() if len(self.holders) == 1 or in_all == self.total else None
 
     def every_answer(self) -> Iterator[JsonObject]:
         def shares(total: int, limits: list[int]) -> Iterator[list[int]]:
@@ -141,6 +147,7 @@ class Sorting(Prompt):
     def __init__(self, kind: Msg, seat: int, spots: Sequence[Spot]) -> None:
         question = "Order the cards, from the top" if kind == Msg.SORT_CARD else "Order your effects on the chain"
         super().__init__(kind, "sort_card", seat, question)
+        expect(len(spots) <= _MOST_SORTED, "too many cards to sort")
         self.spots = spots
 
     def sole_answer(self) -> JsonObject | None:

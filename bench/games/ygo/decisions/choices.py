@@ -7,9 +7,9 @@ from bench.errors import IllegalAction
 from bench.games.chance import Dice
 from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
-from bench.games.ygo.decisions.prompt import Prompt, card_option
+from bench.games.ygo.decisions.prompt import UNANSWERABLE, Prompt, card_option
 from bench.games.ygo.sight import Sight
-from bench.games.ygo.wire import Msg, Spot
+from bench.games.ygo.wire import Msg, Spot, expect
 
 
 class Option(NamedTuple):
@@ -63,6 +63,7 @@ class Choice(Prompt):
         raise IllegalAction(f"{sent} is not one of the listed options")
 
     def sole_answer(self) -> JsonObject | None:
+        expect(self.options, UNANSWERABLE)
         return self.options[0].arguments if len(self.options) == 1 else None
 
     def every_answer(self) -> Iterator[JsonObject]:

@@ -11,9 +11,9 @@ from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
 from bench.games.ygo.cards import Card, Pool
 from bench.games.ygo.decisions.card_filter import declarable, matches
-from bench.games.ygo.decisions.prompt import Prompt, require
+from bench.games.ygo.decisions.prompt import UNANSWERABLE, Prompt, require
 from bench.games.ygo.sight import Sight
-from bench.games.ygo.wire import Msg
+from bench.games.ygo.wire import Msg, expect
 
 _LISTED_IN_FULL = 200
 
@@ -28,6 +28,7 @@ class Traits(Prompt):
         self._bits = [1 << bit for bit in range(64) if offered >> bit & 1]
 
     def sole_answer(self) -> JsonObject | None:
+        expect(len(self._bits) >= self._count, UNANSWERABLE)
         return self.passive() if len(self._bits) == self._count else None
 
     def every_answer(self) -> Iterator[JsonObject]:
@@ -77,6 +78,7 @@ class CardName(Prompt):
         return card
 
     def sole_answer(self) -> JsonObject | None:
+        expect(self.candidates, UNANSWERABLE)
         return self.passive() if len(self.candidates) == 1 else None
 
     def every_answer(self) -> Iterator[JsonObject]:

@@ -8,7 +8,9 @@ from bench.games.chance import Dice
 from bench.games.protocol import JsonObject
 from bench.games.ygo import constants as c
 from bench.games.ygo.sight import Sight
-from bench.games.ygo.wire import Msg, Spot
+from bench.games.ygo.wire import Msg, Spot, expect
+
+UNANSWERABLE = "a question that has no legal answer"
 
 
 class Prompt(ABC):
@@ -16,6 +18,7 @@ class Prompt(ABC):
     """What the script or the core said that the decision is for, as a description."""
 
     def __init__(self, kind: Msg, tool: str, seat: int, question: str) -> None:
+        expect(seat in (0, 1), "a question to neither seat")
         self.kind = kind
         self.tool = tool
         self.seat = seat
@@ -24,7 +27,10 @@ class Prompt(ABC):
 
     @abstractmethod
     def sole_answer(self) -> JsonObject | None:
-        """The answer, if exactly one is legal. Records leave such decisions out, so this must never change."""
+        """The answer, if exactly one is legal. Records leave such decisions out, so this must never change.
+
+        If none is legal, it raises `EngineFault`: a seat that was asked could only forfeit.
+        """
 
     @abstractmethod
     def every_answer(self) -> Iterator[JsonObject]: ...

@@ -7,9 +7,12 @@ from struct import pack
 
 from bench.games.chance import Dice
 from bench.games.protocol import JsonObject
-from bench.games.ygo.decisions.prompt import Prompt, card_option, listing_order, require
+from bench.games.ygo.decisions.prompt import UNANSWERABLE, Prompt, card_option, listing_order, require
 from bench.games.ygo.sight import Sight
-from bench.games.ygo.wire import Msg, Spot
+from bench.games.ygo.wire import Msg, Spot, expect
+
+_MOST_CARDS = 800  # The search takes one of Python's 1,000 frames for each.
+_LARGEST_SUM = 1 << 20  # A tally takes a bit for each total.
 
 Values = tuple[int, ...]
 """What a card may count as."""
@@ -29,6 +32,7 @@ class Selection(Prompt):
         cancelable: bool,
     ) -> None:
         super().__init__(kind, tool, seat, "Select cards")
+        expect(len(cards) <= _MOST_CARDS, "too many cards to choose from")
         self._core_index = listing_order([spot for spot, _ in cards], seat)
         self.spots = [cards[index][0] for index in self._core_index]
         self.values = [cards[index][1] for index in self._core_index]
@@ -71,6 +75,7 @@ class Selection(Prompt):
         if self.cancelable:
             return None
         found = list(islice(self.answers(range(len(self.spots))), 2))
+        expect(found, UNANSWERABLE)
         return {"indices": found[0]} if len(found) == 1 else None
 
     def every_answer(self) -> Iterator[JsonObject]:
@@ -178,6 +183,7 @@ class BySum(Selection):
         included: Sequence[tuple[Spot, Values]],
     ) -> None:
         super().__init__(Msg.SELECT_SUM, "select_sum", seat, cards, low, high, cancelable=False)
+        expect(total <= _LARGEST_SUM, "too large a sum")
         self.total, self.included = total, included
 
     def _label(self, sight: Sight, spot: Spot, values: Values) -> str:
