@@ -6,7 +6,7 @@ import json
 import os
 
 from bench.errors import BadFile
-from bench.files.text import read_text, well_formed
+from bench.files.text import read_text, stray_character, well_formed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +29,9 @@ def parse_json(text: str, path: object) -> dict[str, Any]:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise BadFile(path, *_diagnose(error)) from None
+    except _TwoValues as twice:
+        problem = f"the key {twice.args[0][:60]!r} stands twice in one object, with different values; keep the true one"
+        raise BadFile(path, "duplicate-key", problem) from None
     except RecursionError:
         raise BadFile(path, "too-deep", f"nested over {MAX_DEPTH} levels deep; remove the nested data") from None
     except ValueError:
@@ -50,7 +53,20 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(name)
 
 
-_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+class _TwoValues(Exception):
+    """Readers differ on which of a key's values they take, so two of them could see two games."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for key, value in pairs:
+            if value is not found[key] and repr(value) != repr(found[key]):  # By `repr`, as 1 == True.
+                raise _TwoValues(key)
+    return found
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant, object_pairs_hook=_object)
 
 
 def _diagnose(error: json.JSONDecodeError) -> tuple[str, str]:
@@ -60,7 +76,8 @@ def _diagnose(error: json.JSONDecodeError) -> tuple[str, str]:
     place = f"line {error.lineno}, column {error.colno}"
     if text.startswith("{") and (not text.endswith("}") or error.pos >= len(error.doc.rstrip())):
         return "cut-off", f"the JSON is cut off ({place}); {_RESTORE}"
-    return "not-json", f"not JSON ({place}: {error.msg}); correct that place, or {_RESTORE}"
+    cause = error.msg + stray_character(error.doc[error.pos : error.pos + 1])
+    return "not-json", f"not JSON ({place}: {cause}); correct that place, or {_RESTORE}"
 
 
 _ALL_SQUARE = bytes.maketrans(b"{}", b"[]")

@@ -22,7 +22,8 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise BadFile(path, "unreadable", "not a regular file; give the path of a file")
         if status.st_size > limit:
-            problem = f"the file has {status.st_size:,} bytes, over the limit of {limit >> 20} MB; make it smaller"
+            most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} kB"
+            problem = f"the file has {status.st_size:,} bytes, over the limit of {most}; make it smaller"
             raise BadFile(path, "too-large", problem)
         with open(path, "rb") as file:
             return file.read()
@@ -57,6 +58,23 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
 def well_formed(text: str) -> str:
     """Joins surrogate pairs that a stream split and replaces lone halves, so that it can be printed and saved."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def plain_forms(line: str) -> str:
+    """Full-width letters and the like as ASCII. Not in a line that nobody typed, as it can grow 18 times as long."""
+    import unicodedata
+
+    return unicodedata.normalize("NFKC", line) if len(line) <= 10_000 else line
+
+
+def stray_character(character: str) -> str:
+    """Such as ", at a no-break space": what a parser stopped at may be invisible, or look like something else."""
+    import unicodedata
+
+    name = "" if character.isascii() else unicodedata.name(character, "").lower()
+    if name:
+        return f", at {'an' if name[0] in 'aeiou' else 'a'} {name}"
+    return {"`": ", at a Markdown fence", "/": ", at a / or a // comment"}.get(character, "")
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,29 +5,50 @@ import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from bench.errors import BadFile
-from bench.files.text import read_text
+from bench.files.jsonio import MAX_DEPTH
+from bench.files.text import read_text, stray_character
 
 Model = TypeVar("Model", bound=BaseModel)
+_MOST_ERRORS = 10_000  # Listing them takes a kilobyte each.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"\.(?:{_KEY_PART}\.){{{MAX_DEPTH - 1}}}")
+"""`tomllib` takes time and memory by the square of a dotted key's parts."""
 
 
 def read_toml(path: Path, model: type[Model], limit: int = 1 << 20) -> Model:
     text = read_text(path, limit)
     try:
-        return model.model_validate(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadFile(path, "config", f"not valid TOML: {error}; correct that line") from None
+        return model.model_validate(_parse(text, path))
     except ValidationError as error:
         raise BadFile(path, "config", "; ".join(explain(error, model.model_fields, text))) from None
 
 
+def _parse(text: str, path: Path) -> dict[str, Any]:
+    try:
+        if _DEEP_KEY.search(text):
+            raise RecursionError
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"line (\d+), column (\d+)\)$", str(error))
+        found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+        problem = f"not valid TOML: {error}{stray_character(found)}; correct that line"
+    except RecursionError:
+        problem = f"nested over {MAX_DEPTH} levels deep; remove the nested data"
+    except ValueError:
+        problem = "holds a number with thousands of digits; correct it"
+    raise BadFile(path, "config", problem)
+
+
 def explain(error: ValidationError, keys: Iterable[str], text: str) -> list[str]:
+    if error.error_count() > _MOST_ERRORS:
+        return [f"{error.error_count():,} of its values are wrong; check that it is the right file"]
     problems = []
-    for item in error.errors()[:10]:
+    for item in error.errors(include_url=False)[:10]:
         steps = [str(step) for step in item["loc"]]
         key, named = ".".join(steps), [step for step in steps if not step.isdigit()]
         place = line_of(text, rf"^\W*{re.escape(named[-1])}\W*[=\]]") if named else ""

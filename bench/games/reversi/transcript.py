@@ -1,17 +1,17 @@
 """Standard Othello transcripts, such as `f5d6c3`. They count ranks from the top, and records from the bottom."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
 from bench.errors import BadFile, IllegalAction, UsageError
+from bench.files.text import plain_forms
 from bench.games.reversi.board import Board
 from bench.games.reversi.notation import BLACK, PASS, SIDE_NAMES, WHITE, squares_in
 
 _TOKEN = re.compile(
     r"(?P<pass>pass|pa|ps|--+|@@)|(?P<square>[a-h][ \t]*[1-8](?!\d))"
-    r"|(?P<skip>\d+[.):]+|\d+(?=\s)|[\s,;.|/\"'-])|(?P<bad>\w{1,12}|.)"
+    r"|(?P<skip>\d+[.):]+|\d+(?=\s)|[\s,;.|/\"']+|-)|(?P<bad>\w{1,12}|.)"
 )
 _COMMENT = re.compile(r"^\s*\[.*\]\s*$|#.*$")
 _RESULT = re.compile(r"(?<![a-z\d])(?<![a-h] )\d{1,2}[-–]\d{1,2}\s*$")
@@ -24,12 +24,12 @@ Token = tuple[int, int]
 
 def read_games(text: str, path: object) -> Iterator[bytes | BadFile]:
     """Each game's placed discs, or what is wrong with it. A file holds one game, or one on each line."""
-    lines = [
-        (number, _RESULT.sub("", _COMMENT.sub("", line)).strip())
-        for number, line in enumerate(unicodedata.normalize("NFKC", text).lower().split("\n"), start=1)
+    bare = (
+        (number, _RESULT.sub("", _COMMENT.sub("", plain_forms(line).lower())).strip())
+        for number, line in enumerate(text.split("\n"), start=1)
         if line.strip()
-    ]
-    lines = [(number, line) for number, line in lines if line]
+    )
+    lines = list(islice(((number, line) for number, line in bare if line), _MAX_LINES + 1))
     if not lines:
         yield BadFile(path, "empty", "no moves in it; a transcript looks like f5d6c3")
         return

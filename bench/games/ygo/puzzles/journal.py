@@ -13,7 +13,7 @@ from bench.games.ygo.record import CallLine, Pause
 
 _MAX_LINES = 100_000
 _HEAD_BYTES = 1 << 17
-_IS_TRY = re.compile(r'\A\s*[^\n]*"benchmark_type"\s*:\s*"puzzle"')
+_IS_TRY = re.compile(r'\A\s*+[^\n]*"benchmark_type"\s*:\s*"puzzle"')
 
 
 @dataclass(frozen=True)
