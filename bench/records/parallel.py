@@ -39,7 +39,7 @@ def _switch_collector(on: bool) -> None:
 @contextmanager
 def meanwhile(work: Callable[[], Answer], worth_a_process: bool) -> Iterator[Callable[[], Answer]]:
     """Starts `work` on another core, and gives the way to ask for its answer, once. It may be run here instead."""
-    if not (worth_a_process and _may_fork() and usable_cores() > 1):
+    if sys.platform == "win32" or not (worth_a_process and _may_fork() and usable_cores() > 1):
         yield work
         return
     import multiprocessing
