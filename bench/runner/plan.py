@@ -42,7 +42,7 @@ class Plan(BaseModel):
     game: str = "reversi"
     format: Format = "round-robin"
     seats: Annotated[list[str], Field(min_length=1, max_length=200)]
-    opponents: list[str] | None = None
+    opponents: Annotated[list[str], Field(max_length=1000)] | None = None
     pairs: Annotated[int, Field(ge=1, le=50_000)] = 1
     seed: Annotated[int, Field(ge=0, lt=2**53)] = 0
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**53)]], Field(min_length=1)] | None = None

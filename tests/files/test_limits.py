@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from bench.config import load_config
@@ -7,7 +9,9 @@ from bench.files.shape import parse_json_quickly
 from bench.files.text import read_text
 from bench.games.reversi.transcript import read_games
 from bench.games.ygo.decks import load_banlist
+from bench.games.ygo.journal import read_journal
 from bench.games.ygo.puzzles.journal import is_try
+from bench.runner.plan import load_plan
 
 
 @pytest.mark.parametrize("parse", [parse_json, parse_json_quickly])
@@ -76,3 +80,22 @@ def test_a_file_of_spaces_is_no_try(tmp_path):
     """It took minutes, when the pattern could backtrack."""
     (tmp_path / "a.jsonl").write_text(" " * 200_000)
     assert not is_try(tmp_path / "a.jsonl")
+
+
+def test_a_mistyped_last_line_does_not_make_a_duel_unfinished(tmp_path):
+    sample = Path(__file__).parents[1] / "samples/ygo-v1/runs/greedy-random.jsonl"
+    (tmp_path / "a.jsonl").write_bytes(sample.read_bytes().rstrip()[:-1] + b",}\n")
+    with pytest.raises(BadFile, match="line 81: not JSON"):
+        read_journal(tmp_path / "a.jsonl")
+
+
+def test_a_duel_of_millions_of_objects_is_refused_unparsed(tmp_path):
+    (tmp_path / "a.jsonl").write_text(('{"a": [' + "[]," * 1_000_000 + "0]}\n") * 4)
+    with pytest.raises(BadFile, match="over 4,000,000 objects"):
+        read_journal(tmp_path / "a.jsonl")
+
+
+def test_a_plan_takes_a_thousand_opponents_at_most(tmp_path):
+    (tmp_path / "a.toml").write_text(f"seats = ['random']\nopponents = {['greedy'] * 1001}")
+    with pytest.raises(BadFile, match="opponents: List should have at most 1000"):
+        load_plan(tmp_path / "a.toml", tmp_path)

@@ -30,6 +30,7 @@ from bench.games.ygo.record import (
 
 MAX_BYTES = 64 << 20
 _MAX_LINES = 10 * MAX_DECISIONS
+_MAX_BRACKETS = 4_000_000
 _OBSERVATION = '{"type": "observation"'
 
 AnyLine = TypeVar("AnyLine", bound=Shape)
@@ -98,6 +99,8 @@ def whole_lines(path: Path) -> bytes:
 
 def shaped_lines(text: str, path: Path, shapes: Mapping[str, type[AnyLine]], newest: int) -> Iterator[AnyLine]:
     """The lines whose `type` has a shape. `newest` is the last format version that this release knows."""
+    if len(text) > _MAX_BRACKETS and text.count("{") + text.count("[") > _MAX_BRACKETS:
+        raise BadFile(path, "too-large", f"over {_MAX_BRACKETS:,} objects and lists, which no record has; restore it")
     rows = text.rstrip().split("\n")
     for number, row in enumerate(rows, start=1):
         if row.startswith(_OBSERVATION) or not row.strip():
@@ -105,7 +108,8 @@ def shaped_lines(text: str, path: Path, shapes: Mapping[str, type[AnyLine]], new
         try:
             event = parse_json_quickly(row.lstrip("\ufeff"), path)
         except BadFile as error:
-            if 1 < number == len(rows) and error.code in ("cut-off", "not-json"):
+            whole = row.endswith("}") and text.endswith("\n")  # Then it was mistyped, not torn.
+            if 1 < number == len(rows) and (error.code == "cut-off" or (error.code == "not-json" and not whole)):
                 return
             raise BadFile(path, error.code, f"line {number}: {error.problem.replace('line 1, ', '')}") from None
         kind = event.get("type")
