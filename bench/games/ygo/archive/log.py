@@ -35,7 +35,8 @@ def read_log(path: Path) -> Iterator[Line]:
         try:
             event = parse_json_quickly(row[0], path)
         except BadFile as error:
-            if observed and error.code in ("cut-off", "not-json") and not text[row.end() :].strip():
+            is_torn = row.end() == len(text) or (error.code == "cut-off" and not text[row.end() :].strip())
+            if observed and is_torn:
                 return
             raise BadFile(path, error.code, f"line {number}: {error.problem.replace('line 1, ', '')}") from None
         if not isinstance(kind := event.get("type"), str) or kind not in SHAPES:

@@ -59,7 +59,7 @@ def test_the_frozen_archived_form_shows_what_its_log_shows():
 
 def test_another_log_of_the_same_name_overwrites_nothing(root, log):
     before = (root / ARCHIVED).read_bytes()
-    done = ladder(root, "import", put(log, "".join(LINES[:-1])))
+    done = ladder(root, "import", put(log, TEXT[:-40]))
     assert (done.exit_code, (root / ARCHIVED).read_bytes()) == (1, before)
     assert "--as" in done.stderr
     assert ladder(root, "import", log, "--as", "r1/again").exit_code == 0
@@ -73,9 +73,10 @@ def test_another_log_of_the_same_name_overwrites_nothing(root, log):
         ("".join(LINES[1:]), "line 1: `start` comes before `config`"),
         ("".join([*LINES[:4], LINES[4][:50] + "\n", *LINES[5:]]), "line 5: "),
         (TEXT.replace('"lp": 8000', '"lp": "lots"', 1), "line 3: `state.you.lp`"),
+        (TEXT.removesuffix("}\n") + ",}\n", "line 24: "),
         ('{"type": "config", "perspective": 0}\n', "puzzle logs are left out"),
     ],
-    ids=["empty", "headless", "torn", "wrong-type", "puzzle"],
+    ids=["empty", "headless", "torn", "wrong-type", "mistyped-end", "puzzle"],
 )
 def test_a_damaged_log_is_refused_with_its_cause(tmp_path, log, text, complaint):
     done = ladder(tmp_path, "import", put(log, text))
