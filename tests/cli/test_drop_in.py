@@ -1,0 +1,204 @@
+"""The command lines of Reversi Bench's and YGO-Bench's READMEs, with only the program's name changed."""
+
+import itertools
+import json
+import os
+import re
+import shlex
+import subprocess
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.games.ygo.pools.checkouts import write_checkouts
+from tests.games.ygo.pools.github import serving as github_serving
+from tests.live.hosting import hosting
+from tests.players.fake_model import reply
+from tests.players.providers.loopback import Answer, serving
+from tests.support import SCRIPTS, SHARED, read_json, run
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("LADDER_TEST_OFFICIAL"), reason="slow, and needs the official cards: LADDER_TEST_OFFICIAL=1"
+)
+
+PROGRAMS = {"node reversi.mjs": "reversi-bench", "node standings.mjs": "reversi-bench standings", "uv run ygo": "ygo"}
+BLANKS = {"<coord|pass>": "d6", "<B|W|clear>": "B", "<B|W>": "B", "<text...>": "good luck", "B|W": "B", "4|6|8": "8"}
+OPENING = ("c5", "e6", "f7", "c4", "d3", "e7", "f6", "g8", "d8", "g6")
+"""After it, Black may play the README's e3."""
+LIKED = ("command=attack", "command=summon", "command=to_battle_phase", "command=to_end_phase", "index=null")
+
+
+def command_lines(project):
+    readme = SHARED / project / "upstream-readme.txt"
+    if not readme.is_file():
+        pytest.skip(f"the README is not in ../shared/{project}")
+    text = re.sub(r"\\\n|\n +(?=\[)", " ", readme.read_text(encoding="utf-8"))
+    found = [
+        new + line.removeprefix(old)
+        for line in text.splitlines()
+        for old, new in PROGRAMS.items()
+        if line.startswith(old)
+    ]
+    return list(dict.fromkeys(found))
+
+
+def spellings(line):
+    """A synopsis is run with all of its optional flags, and with none."""
+    for blank, value in BLANKS.items():
+        line = line.replace(blank, value)
+    return [
+        shlex.split(each, comments=True)
+        for each in dict.fromkeys([re.sub(r"[][]", "", line), re.sub(r"\[.*?]", "", line)])
+    ]
+
+
+def referee(folder, *words):
+    done = run("reversi-bench", *words, cwd=folder)
+    assert done.returncode == 0, (words, done.stdout, done.stderr)
+    return done.stdout
+
+
+def state(folder, *flags):
+    return json.loads(referee(folder, "state", "--json", *flags))["data"]
+
+
+def board_served(folder, words):
+    with subprocess.Popen([SCRIPTS / words[0], *words[1:]], cwd=folder, stdout=subprocess.PIPE) as server:
+        try:
+            url = json.loads(server.stdout.readline())["url"]
+            assert url == "http://127.0.0.1:8765"
+            return build_opener(ProxyHandler({})).open(f"{url}/api/state").read().decode()
+        finally:
+            server.terminate()
+
+
+def open_for_a_forecast(folder):
+    referee(folder, "new", "--size", "8", "--confidence-after", "10")
+    for side, square in zip(itertools.cycle("BW"), OPENING, strict=False):
+        referee(folder, "play", square, "--as", side)
+    assert state(folder)["measurement"]["required"]
+
+
+def test_every_line_of_reversi_benchs_readme_works(tmp_path):
+    lines = command_lines("reversi")
+    assert len(lines) >= 16
+    for number, words in enumerate(words for line in lines for words in spellings(line)):
+        (folder := tmp_path / str(number)).mkdir()
+        verb = words[1]
+        if "--win" in words:
+            open_for_a_forecast(folder)
+        elif verb != "new":
+            referee(folder, "new", "--size", "8")
+        said = board_served(folder, words) if verb == "serve" else referee(folder, *words[1:])
+        if "--json" in words:
+            assert json.loads(said)["ok"], words
+        record = (folder / "matches/current.json").read_text(encoding="utf-8")
+        if "--win" in words:
+            assert re.search(r'"win": ?70', referee(folder, "state", "--spectator", "--json"))
+            assert not re.search(r'"win": ?70', said + referee(folder, "state", "--json"))
+        elif verb in ("play", "say", "new"):
+            kept = {"play": "d6", "say": "good luck", "new": words[-1] if "--white-model" in words else "history"}
+            assert kept[verb] in record, words
+        elif verb == "serve":
+            assert '"board"' in said
+        elif verb == "standings":
+            assert {"standings", "games"} <= read_json(folder / "standings.json").keys()
+
+
+def stand_in(request):
+    """It attacks when it can, in a duel, and gives a puzzle up after one move."""
+    if not request.path.endswith("/chat/completions"):
+        return Answer(404, {"error": {"message": "Not Found"}})
+    messages, tools = request.body["messages"], [each["function"] for each in request.body.get("tools", [])]
+    replies = sum(message["role"] == "assistant" for message in messages)
+    if not tools:
+        return reply('[{"tool": "select_idlecmd", "args": {"command": "to_end_phase"}}]')
+    if any(tool["name"] == "restart" for tool in tools):
+        return reply("I give up.") if replies else reply(calls=[("get_state", {})])
+    name, listed = re.findall(r"Decision \((\w+)\)(.*)", messages[1]["content"], re.DOTALL)[-1]
+    keys = re.findall(r"^  (\w+=.*?): ", listed, re.MULTILINE)
+    key = next((key for liked in LIKED for key in keys if key.startswith(liked)), keys[0])
+    picked = {
+        word: json.loads(v) if v[0].isdigit() or v in ("null", "true", "false") else v
+        for word, v in re.findall(r"(\w+)=(\S+)", key)
+    }
+    wanted = next(tool for tool in tools if tool["name"] == name)["parameters"]["properties"]
+    if "indices" in wanted:
+        picked = {"indices": list(range(replies + 1))}
+    return reply(calls=[(name, {"places": [picked]} if "places" in wanted else picked)])
+
+
+def ygo_lines(verb):
+    lines = [words for line in command_lines("ygo") if (words := shlex.split(line))[1:2] == [verb]]
+    assert lines
+    return lines
+
+
+@pytest.fixture
+def ygo(tmp_path):
+    """Runs a line in a folder with nothing but a .env, and gives its output and the run that it wrote."""
+    with serving(stand_in) as server:
+        settings = (f"{name}_API_KEY=none\n{name}_BASE_URL={server.url}/v1\n" for name in ("DEEPSEEK", "OPENAI"))
+        (tmp_path / ".env").write_text("".join(settings))
+        env = {f"{name}_BASE_URL": f"{server.url}/v1" for name in ("DEEPSEEK", "OPENAI")} | {"LLM_PROVIDER": "deepseek"}
+
+        def run_line(words):
+            before, asked = set(tmp_path.glob("runs/*")), len(server.requests)
+            done = run(*words, cwd=tmp_path, env=env, timeout=1200)
+            assert done.returncode == 0, (words, done.stderr[-2000:])
+            return done.stdout, next(iter(set(tmp_path.glob("runs/*")) - before), None), server.requests[asked:]
+
+        yield run_line
+
+
+def test_ygo_benchs_readme_has_no_verb_that_is_not_run_here():
+    verbs = {" ".join(line.split()[:2]).removeprefix("ygo-bench ") for line in command_lines("ygo")}
+    assert verbs == {"setup", "doctor", "ygo-bench-api", "eval", "duel", "arena", "report"}
+
+
+def test_setup_leaves_doctor_nothing_to_ask_for(tmp_path):
+    with github_serving(write_checkouts(tmp_path / "from")) as github:
+        env = {"LADDER_CACHE": str(tmp_path / "cache"), "LADDER_GITHUB_URL": github.url, "no_proxy": "127.0.0.1"}
+        for words in (*ygo_lines("setup"), *ygo_lines("doctor")):
+            done = run(*words, cwd=tmp_path, env=env)
+            assert (done.returncode, "MISSING" in done.stdout) == (0, False), done.stdout + done.stderr
+
+
+def test_the_eval_lines_write_runs_that_the_report_line_reads(ygo):
+    for words in ygo_lines("eval"):
+        _, folder, requests = ygo(words)
+        if "--dry-run" in words:
+            assert (folder, requests) == (None, [])
+            continue
+        metrics, limit = read_json(folder / "metrics.json"), int(words[words.index("--limit") + 1])
+        assert metrics["total"] == metrics["tried"] == len(list(folder.glob("*.jsonl"))) == limit
+        assert {"solve_rate", "engine_completion_rate", "avg_tool_calls", "avg_model_calls"} <= metrics.keys()
+        assert {"input_tokens", "output_tokens", "avg_elapsed_seconds", "termination_counts"} <= metrics.keys()
+        assert {request.body["model"] for request in requests} == {words[words.index("--model") + 1]}
+        (folder / "metrics.json").unlink()
+        ygo([word.replace("<run-name>", folder.name) for word in ygo_lines("report")[0]])
+        assert read_json(folder / "metrics.json") == metrics
+
+
+def test_the_duel_lines_end_and_the_lab_replays_them(ygo, tmp_path):
+    for words in ygo_lines("duel"):
+        said, _, requests = ygo(words)
+        result = json.loads(said.partition("RESULT ")[2])
+        assert (result["termination"], sum(result["model_calls"])) == ("game_over", len(requests))
+        assert requests
+    with hosting("ygo-bench-api", "--root", tmp_path) as served:
+        assert served.json("/api/status")["engine_ready"]
+        assert sum(deck["source"] != "Ladder Bench" for deck in served.json("/api/decks")) == 8
+        replay = served.json("/api/replays")[0]
+        frames = served.json(f"/api/replays/{replay['run_id']}/{replay['filename']}/frames")["frames"]
+        assert len(frames) == result["decisions"]
+
+
+def test_the_arena_line_swaps_sides_and_rates_each_agent(ygo):
+    [words] = ygo_lines("arena")
+    metrics = read_json(ygo(words)[1] / "metrics.json")
+    assert len(metrics["leaderboard"]) == 3
+    assert metrics["deck_matchups"]
+    for row in metrics["leaderboard"]:
+        assert row["first_games"] == row["second_games"] > 0
+        assert {"wins", "illegal_action_rate", "avg_decision_seconds", "input_tokens", "elo", "glicko2"} <= row.keys()
