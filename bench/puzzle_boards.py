@@ -36,8 +36,7 @@ class Try:
     @property
     def input_tokens(self) -> int | None:
         """Cached input included."""
-        used = self.usage
-        return None if used.input is None else used.input + (used.cache_read or 0) + (used.cache_creation or 0)
+        return self.usage.all_input
 
     @property
     def identity(self) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -64,6 +63,7 @@ def mcp(
     from bench.records.store import as_given, game_for, path_for
     from bench.runner import play_game, resume_game
     from bench.runner.mcp_seat import DEFAULT_NAME, PROVIDER, McpSeat
+    from bench.runner.signals import pause_on_any_stop
 
     root: Path = context.obj
     if context.params["puzzle"]:
@@ -96,7 +96,7 @@ def mcp(
         lookup = game.start(conditions, seed).lookup_tool()
     client = McpSeat(game, index, _checked_name(DEFAULT_NAME if name is None else name, game), lookup)
     players = (rival, client) if index else (client, rival)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    pause_on_any_stop()
     if resume:
         client.serve(partial(resume_game, root, path, game, players), _tell)
     else:
@@ -119,6 +119,7 @@ def _serve_puzzle(root: Path, given: JsonObject) -> None:
     from bench.records.store import path_for
     from bench.runner.mcp_puzzle import McpPuzzle
     from bench.runner.mcp_seat import DEFAULT_NAME, PROVIDER
+    from bench.runner.signals import pause_on_any_stop
 
     puzzles = chosen_set(given["set_name"], ids := [given["puzzle"].strip().lower()])
     (puzzle,) = chosen_ids(puzzles, ids, 0, None)
@@ -129,7 +130,7 @@ def _serve_puzzle(root: Path, given: JsonObject) -> None:
     run = PuzzleRun(path.parent, puzzles, terms, seat)
     if (earlier := run.journals().get(puzzle)) and earlier.outcome:
         raise LadderError(f"{path} holds a finished try, and nothing overwrites one; give another --run-name")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    pause_on_any_stop()
     McpPuzzle(partial(run.open, puzzle)).serve(tools_for(terms))
     if path.exists():
         run.write_summary([puzzle], {})

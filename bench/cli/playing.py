@@ -68,9 +68,7 @@ def _show_progress(table: Table) -> None:
 
 def _spend_of(seat: Seat, usage: Usage) -> str:
     tokens = "tokens unknown"
-    if usage.input is not None and usage.output is not None:
-        tokens = (
-            f"{usage.input + (usage.cache_read or 0) + (usage.cache_creation or 0):,} tokens in, {usage.output:,} out"
-        )
+    if usage.all_input is not None and usage.output is not None:
+        tokens = f"{usage.all_input:,} tokens in, {usage.output:,} out"
     cost = "cost unknown" if usage.cost is None else f"${usage.cost:.4f}"
     return f"{seat.name}: {counted(usage.api_calls or 0, 'call')}, {tokens}, {cost}"

@@ -68,6 +68,11 @@ class Usage:
     cost: float | None = None
     cost_unit: str | None = None
 
+    @property
+    def all_input(self) -> int | None:
+        """Cached input included."""
+        return None if self.input is None else self.input + (self.cache_read or 0) + (self.cache_creation or 0)
+
 
 @dataclass(frozen=True)
 class Incident:

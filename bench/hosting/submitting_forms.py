@@ -23,7 +23,7 @@ from bench.records import Verdict, verify_paths
 from bench.records.history import PLAN_NAME
 from bench.records.rounds import PlannedGame, Round, round_path
 from bench.records.signatures import SUFFIX
-from bench.runner.cards import cards_of, finals_table
+from bench.runner.cards import cards_index
 
 _TAG_DIGITS = 10
 _REDACT = "Add --redact to send copies with [redacted] in those places. Your own files stay as they are."
@@ -205,17 +205,13 @@ class Parcel:
         for path in by_path or verdicts:
             entry: JsonObject = {"id": _id_of(game, path)}
             if each := by_path.get(path):
-                entry |= {"state": each.state, "card": each.fixture.card, "plannedSeats": each.fixture.seats}
+                entry |= each.index_keys()
             if (verdict := verdicts.get(path)) and verdict.played and verdict.played.outcome:
                 entry |= game.index_entry(verdict.played)
             listing = (path in self.records and self.records[path].original.listing) or {}
             index["games"].append(entry | {key: listing[key] for key in ("card", "ranked") if key in listing})
         if planned:
-            cards = cards_of(planned)
-            index["cards"] = [{**vars(card), "winner": card.winner} for card in cards]
-            index["finals"] = [
-                dict(zip(("player", "points", "margin"), row, strict=True)) for row in finals_table(cards)
-            ]
+            index |= cards_index(planned)
         self._write(_index_path(game, name), dump_json(index))
 
     def _write(self, path: str, content: bytes) -> None:

@@ -178,11 +178,10 @@ class Routes(Handler):
     def _stream(self, mark: Callable[[], object], news: Callable[[], JsonObject]) -> None:
         """Send the news whenever `mark` changes."""
         watcher, told = self.served.watcher, object()
-        self.begin(HTTPStatus.OK, "text/event-stream; charset=utf-8")
+        self.begin_events()
         while self.command == "GET":
             version, now = watcher.version, mark()
-            # A comment line is how we learn that the spectator has left.
-            self.wfile.write(b":\n" if now == told else b"data: " + Reply.of(news()).body + b"\n\n")
+            self.send_event(None if now == told else Reply.of(news()).body)
             told = now
             watcher.wait_for_change(version, _HEARTBEAT_SECONDS)
 

@@ -52,6 +52,13 @@ class Handler(BaseHTTPRequestHandler):
     def reply_file(self, file: Path) -> None:
         self.reply(file.read_bytes(), file.suffix)
 
+    def begin_events(self) -> None:
+        self.begin(HTTPStatus.OK, "text/event-stream; charset=utf-8")
+
+    def send_event(self, data: bytes | None) -> None:
+        """With no news it sends a comment line, which is how we learn that the spectator has left."""
+        self.wfile.write(b":\n" if data is None else b"data: " + data + b"\n\n")
+
     def not_found(self) -> None:
         self.reply(b"not found", ".txt", HTTPStatus.NOT_FOUND)
 

@@ -51,13 +51,12 @@ def serve_board(
                 self.not_found()
 
         def stream(self, key: str | None) -> None:
-            self.begin(HTTPStatus.OK, "text/event-stream; charset=utf-8")
+            self.begin_events()
             sent = None
             while self.command == "GET":
                 seen = stamp(watched)
                 _, body = snapshot(key)
-                # A comment line is how we learn that the spectator has left.
-                self.wfile.write(b":\n" if body == sent else b"data: " + body + b"\n\n")
+                self.send_event(None if body == sent else body)
                 sent = body
                 # A clock can run out with no change to the file.
                 reread_at = time.monotonic() + _REREAD_SECONDS

@@ -68,6 +68,10 @@ class PlannedGame:
         verdict = verdicts.get(path)
         return cls(fixture, path, _state(fixture, league, verdict), verdict.played if verdict else None)
 
+    def index_keys(self) -> JsonObject:
+        """What a series index says of it, played or not."""
+        return {"state": self.state, "card": self.fixture.card, "plannedSeats": self.fixture.seats}
+
 
 def _state(fixture: Fixture, league: str, verdict: Verdict | None) -> State:
     if verdict is None:

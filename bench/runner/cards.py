@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from bench.games.protocol import JsonObject
 from bench.records.rounds import ENDED, PlannedGame
 
 CARD_PAIRS = 2
@@ -69,6 +70,15 @@ def finals_table(cards: Sequence[Card]) -> list[tuple[str, int, int]]:
     among_equals = _points([card for card in finals if points[card.seats[0]] == points[card.seats[1]]])
     order = sorted(margins, key=lambda seat: (-points[seat], -among_equals[seat], -margins[seat], seat))
     return [(seat, points[seat], margins[seat]) for seat in order]
+
+
+def cards_index(games: Sequence[PlannedGame]) -> JsonObject:
+    """What a series index says of its cards."""
+    cards = cards_of(games)
+    return {
+        "cards": [{**vars(card), "winner": card.winner} for card in cards],
+        "finals": [dict(zip(("player", "points", "margin"), row, strict=True)) for row in finals_table(cards)],
+    }
 
 
 def _points(cards: Sequence[Card]) -> Mapping[str, int]:

@@ -17,7 +17,7 @@ from bench.games.protocol import JsonObject
 from bench.records import Verdict, verify_ladder, verify_paths
 from bench.records.rounds import ENDED as ENDED
 from bench.records.rounds import Fixture, PlannedGame, Round, Series, read_rounds, round_path
-from bench.runner.cards import cards_of, finals_table
+from bench.runner.cards import cards_index
 from bench.runner.costs import Costs
 from bench.runner.formats import Situation, next_round
 from bench.runner.plan import Lineup
@@ -134,18 +134,8 @@ class Season:
         game, entries = self.lineup.game, []
         for each in (games := self.games()):
             result = game.index_entry(each.played) if each.played and each.state == "finished" else {}
-            planned = {"state": each.state, "card": each.fixture.card, "plannedSeats": each.fixture.seats}
-            entries.append({"id": f"{self.lineup.name}/{each.fixture.name}", **planned, **result})
-        cards = cards_of(games)
-        index = {
-            "series": self.lineup.name,
-            "games": entries,
-            "cards": [{**vars(card), "winner": card.winner} for card in cards],
-            "finals": [
-                {"player": seat, "points": points, "margin": margin} for seat, points, margin in finals_table(cards)
-            ],
-        }
-        write_file(self.index_path(), dump_json(index))
+            entries.append({"id": f"{self.lineup.name}/{each.fixture.name}", **each.index_keys(), **result})
+        write_file(self.index_path(), dump_json({"series": self.lineup.name, "games": entries, **cards_index(games)}))
 
 
 def _write_once(path: Path, content: JsonObject) -> None:

@@ -4,11 +4,18 @@ import json
 from collections.abc import Sequence
 
 from bench.games.results import League
+from bench.games.ygo.cards import Pool
 from bench.games.ygo.core import build_for, current_build
 from bench.games.ygo.decks import load_banlist, load_decks
 from bench.games.ygo.duel import Duel
 from bench.games.ygo.pools import pool_for
 from bench.games.ygo.record import BanlistCopy, Conditions, DeckList, Pin, Pins
+
+
+def current_pins(pool: Pool) -> Pins:
+    """What a new record names, so that it is replayed with the same core and cards."""
+    build = current_build()
+    return Pins(core=Pin(name=build.name, sha256=build.identity), pool=Pin(name=pool.name, sha256=pool.identity))
 
 
 def choose_conditions(
@@ -17,12 +24,11 @@ def choose_conditions(
     """Load and check all that a duel needs, so that a fault shows before anything is paid for."""
     banlist = load_banlist(banlist_spec) if banlist_spec else None
     pool, (first, second) = load_decks(decks, pool_name, banlist)
-    build = current_build()
     return Conditions(
         deck1=first.name,
         deck2=second.name,
         deck_lists=[DeckList(main=list(deck.main), extra=list(deck.extra)) for deck in (first, second)],
-        pins=Pins(core=Pin(name=build.name, sha256=build.identity), pool=Pin(name=pool.name, sha256=pool.identity)),
+        pins=current_pins(pool),
         banlist=BanlistCopy.of(banlist) if banlist else None,
         max_decisions=max_decisions,
     )

@@ -53,9 +53,8 @@ def usage_totals(calls: Sequence[ModelCall]) -> UsageTotals:
     if not calls:
         return UsageTotals(model_calls=0, input_tokens=0, output_tokens=0, dollars=0)
     usage = total_usage(calls)
-    all_input = None if usage.input is None else usage.input + (usage.cache_read or 0) + (usage.cache_creation or 0)
     return UsageTotals(
-        model_calls=usage.api_calls, input_tokens=all_input, output_tokens=usage.output, dollars=usage.cost
+        model_calls=usage.api_calls, input_tokens=usage.all_input, output_tokens=usage.output, dollars=usage.cost
     )
 
 

@@ -15,7 +15,7 @@ from bench.files.atomic import FileLock, make_parent, write_file
 from bench.files.jsonio import dump_json
 from bench.games.protocol import JsonObject
 from bench.games.results import Seat
-from bench.games.ygo.core import current_build
+from bench.games.ygo.conditions import current_pins
 from bench.games.ygo.puzzles.check import caveat_of, mode_in_words
 from bench.games.ygo.puzzles.journal import TryJournal, is_try, read_try
 from bench.games.ygo.puzzles.metrics import puzzle_metrics
@@ -23,7 +23,7 @@ from bench.games.ygo.puzzles.puzzle import PuzzleSet
 from bench.games.ygo.puzzles.record import FORMAT_VERSION, Terms, TryConfig
 from bench.games.ygo.puzzles.sets import pool_of, source_of
 from bench.games.ygo.puzzles.sheet import PuzzleSheet, open_sheet
-from bench.games.ygo.record import AgentConfig, Pin, Pins
+from bench.games.ygo.record import AgentConfig
 from bench.games.ygo.totals import usage_totals
 
 
@@ -56,12 +56,11 @@ class PuzzleRun:
         return self.folder / f"{puzzle}.jsonl"
 
     def config_for(self, puzzle: str) -> TryConfig:
-        build, pool = current_build(), pool_of(self.puzzles)
         return TryConfig(
             **vars(self.terms),
             format_version=FORMAT_VERSION,
             puzzle=source_of(self.puzzles, self.puzzles.puzzles[puzzle]),
-            pins=Pins(core=Pin(name=build.name, sha256=build.identity), pool=Pin(name=pool.name, sha256=pool.identity)),
+            pins=current_pins(pool_of(self.puzzles)),
             agent=self.seat.name,
             provider=AgentConfig.of(self.seat),
             retake=self._retake_mark(puzzle).exists(),
