@@ -1,7 +1,7 @@
 """The core's messages, as bytes: their type numbers, and a reader for their bodies."""
 
 from enum import IntEnum
-from struct import calcsize, unpack_from
+from struct import Struct, calcsize, unpack_from
 from struct import error as StructError
 from typing import Any, NamedTuple
 
@@ -87,6 +87,10 @@ class Hint(IntEnum):
     CODE = 8
     NUMBER = 9
     CARD = 10
+
+
+HINT_BODY = Struct("<BBQ")
+"""After the type byte: the kind of hint, the seat and a value."""
 
 
 class Spot(NamedTuple):
