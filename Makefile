@@ -50,3 +50,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.ratings
 	$(BIN)/python -m benchmarks.ordering
+	$(BIN)/python -m benchmarks.puzzles
+	$(BIN)/python -m benchmarks.submission
+	$(BIN)/python -m benchmarks.scale "$${TMPDIR:-/tmp}/ladder-bench-corpus"
+	$(BIN)/python -m benchmarks.site "$${TMPDIR:-/tmp}/ladder-bench-corpus"

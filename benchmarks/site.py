@@ -40,9 +40,13 @@ def _memory(process: int) -> int:
 
 
 def build(root: Path, out: Path) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes."""
+    return cost_of(root, "site", "--out", out)
+
+
+def cost_of(root: Path, *arguments: str | Path) -> tuple[float, float, float]:
+    """A `ladder` command's wall seconds, CPU seconds and peak megabytes."""
     before, began, peak = os.times(), time.perf_counter(), 0
-    command = [sys.executable, "-m", "bench", "--root", root, "site", "--out", out]
+    command = [sys.executable, "-m", "bench", "--root", root, *arguments]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, _memory(process.pid))
@@ -50,7 +54,7 @@ def build(root: Path, out: Path) -> tuple[float, float, float]:
                 process.wait(0.4)
     wall, after = time.perf_counter() - began, os.times()
     if process.returncode:
-        sys.exit("the build failed")
+        sys.exit(f"`ladder {arguments[0]}` failed")
     return wall, sum(after[2:4]) - sum(before[2:4]), peak / 1e6
 
 
