@@ -24,9 +24,9 @@ def ygo() -> None:
 
 @ygo.command()
 @click.option("--deck1", default="BlueEyes", show_default=True, metavar="DECK", help=_DECK_HELP)
-@click.option("--deck2", default="BlueEyes", show_default=True, metavar="DECK")
+@click.option("--deck2", default="BlueEyes", show_default=True, metavar="DECK", help="The second seat's.")
 @click.option("--agent1", metavar="PLAYER", help="Moves first. A bot (the default is passive), human, or a model.")
-@click.option("--agent2", metavar="PLAYER")
+@click.option("--agent2", metavar="PLAYER", help="Moves second.")
 @click.option(
     "--seed", type=click.IntRange(-(2**53), 2**53), metavar="N", default=0, help="Fixes the deal and the bots."
 )

@@ -41,7 +41,7 @@ class _TakesLists(click.Command):
 @click.option(
     "--max-decisions", type=click.IntRange(0, 2**31 - 1), metavar="N", default=2000, help="Default: 2000; 0 is no cap."
 )
-@click.option("--banlist", metavar="LIST")
+@click.option("--banlist", metavar="LIST", help="A .lflist.conf file, or an installed list.")
 @click.option(
     "--run-name", metavar="NAME", help="The folder under runs/. Default: named for these flags, so they resume it."
 )

@@ -125,4 +125,12 @@ def doctor(root: Path, as_json: bool) -> None:
         _print_checks(checks + [key for key in keys if key.ok])
         if unset := [key.name for key in keys if not key.ok]:
             click.echo(f"Keys not set, each needed only for its own provider: {', '.join(unset)}")
+        if not ok:
+            click.echo(_next_step(checks))
     sys.exit(0 if ok else 1)
+
+
+def _next_step(checks: list[Check]) -> str:
+    if {"rules core", "starter pool"} <= {check.name for check in checks if check.ok}:
+        return "The starter decks and puzzles are ready. What is missing is needed only for the official cards."
+    return "Next: `ladder ygo setup` for everything, or add `--no-cards` for only the starter decks and puzzles."
