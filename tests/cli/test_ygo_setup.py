@@ -41,6 +41,7 @@ def test_doctor_names_the_fix_for_all_that_is_missing(ygo):
     assert done.returncode == 1
     assert [line.split()[0] for line in lines[:6]] == ["MISSING", "OK", *["MISSING"] * 4]
     assert all("ladder ygo setup" in line for line in lines[:6] if line.startswith("MISSING"))
+    assert "--no-cards" in lines[-1]
 
 
 def test_setup_installs_everything_and_then_nothing(with_core, ygo):
