@@ -17,10 +17,10 @@ from bench.files.text import counted, read_text
 from bench.games.protocol import JsonObject
 from bench.hosting.judging import judge
 from bench.hosting.privacy import secrets_among
-from bench.hosting.submitting_forms import Parcel
-from bench.hosting.submitting_git import Base, Clone
-from bench.hosting.submitting_github import Courier, Delivery, Repository
-from bench.hosting.submitting_sources import Source, read_sources, refusal
+from bench.hosting.submitting.branch import Base, Clone
+from bench.hosting.submitting.forms import Parcel
+from bench.hosting.submitting.github import Courier, Delivery, Repository
+from bench.hosting.submitting.sources import Source, read_sources, refusal
 from bench.records import Verdict, verify_ladder
 
 _TEMPLATE = "pull_request_template.md"

@@ -18,7 +18,7 @@ from bench.files.text import read_text
 from bench.games.protocol import Game, JsonObject
 from bench.games.results import PlayedGame, series_of
 from bench.hosting.privacy import leaks_in, redacted
-from bench.hosting.submitting_sources import Original, Source, refusal
+from bench.hosting.submitting.sources import Original, Source, refusal
 from bench.records import Verdict, verify_paths
 from bench.records.history import PLAN_NAME
 from bench.records.rounds import PlannedGame, Round, round_path

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from bench.files.git import complaint
-from bench.hosting.submitting_git import Base, Clone
+from bench.hosting.submitting.branch import Base, Clone
 
 _ADDRESS = re.compile(
     r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?|[^/@:]+@)([\w.-]+)(?::\d+(?=/))?[:/]([\w.-]+)/([\w.-]+?)(?:\.git)?/?",
