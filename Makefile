@@ -22,7 +22,7 @@ $(AXE): | $(READY)
 	npm install --silent --prefix .venv --no-save --no-package-lock --ignore-scripts axe-core@4
 
 test: $(READY) $(AXE)
-	$(BIN)/pytest -q -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -29,7 +29,7 @@ def verify_ladder(root: Path, config: Config, replay: bool = True) -> list[Verdi
     return _judge(root, checks, config)
 
 
-def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verdict]:
+def verify_paths(root: Path, config: Config, paths: Sequence[Path], replay: bool = True) -> list[Verdict]:
     """Verify these records, folders of records and indexes. Another ladder's root is verified as that ladder.
 
     An archived log gets no verdict.
@@ -60,7 +60,9 @@ def verify_paths(root: Path, config: Config, paths: Sequence[Path]) -> list[Verd
         else:
             checks[identity(root, path)] = _failure("schema", "not a record; `ladder import` reads transcripts")
     for name, wanted in files.items():
-        checks |= _check_files(root, game_named(name), sorted(set(wanted)), whole=False) if wanted else {}
+        checks |= (
+            _check_files(root, game_named(name), sorted(set(wanted)), whole=False, replay=replay) if wanted else {}
+        )
     return _judge(root, checks, config)
 
 

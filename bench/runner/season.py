@@ -95,9 +95,11 @@ class Season:
         ]
 
     def refresh(self, games: Sequence[PlannedGame]) -> None:
-        """Verify these games' records again."""
+        """Verify these games' records again, if they have changed."""
         paths = [path for each in games if (path := self.root / each.path).exists()]
-        self._verdicts |= {verdict.path: verdict for verdict in verify_paths(self.root, self.config, paths)}
+        self._verdicts |= {
+            verdict.path: verdict for verdict in verify_paths(self.root, self.config, paths, replay=False)
+        }
 
     def adopt(self, verdict: Verdict) -> None:
         """Of a record that was verified elsewhere, and then put in its place."""

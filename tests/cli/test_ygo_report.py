@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -16,14 +17,23 @@ PUZZLES = {
     },
 }
 DUEL = {
-    "termination": "game_over", "game_over": True, "winner": 1, "decisions": 40, "turn_count": 9, "seed": 0,
-    "agent1": "passive", "agent2": "random", "illegal_actions": [0, 0], "decision_seconds": [1.0, 3.0],
-    "input_tokens": [0, 0], "output_tokens": [0, 0],
+    "termination": "game_over",
+    "game_over": True,
+    "winner": 1,
+    "decisions": 40,
+    "turn_count": 9,
+    "seed": 0,
+    "agent1": "passive",
+    "agent2": "random",
+    "illegal_actions": [0, 0],
+    "decision_seconds": [1.0, 3.0],
+    "input_tokens": [0, 0],
+    "output_tokens": [0, 0],
 }
 
 
 def reported(*arguments):
-    return CliRunner().invoke(report, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(report, list(map(str, arguments)), obj=Path.cwd(), catch_exceptions=False)
 
 
 def test_ygo_benchs_summary_gives_its_metrics_beside_it(tmp_path):

@@ -99,7 +99,7 @@ def test_other_context_templates_or_code_render_everything_again(root, rendered,
     site(root, context={"live": True})
     monkeypatch.setattr(incremental, "code_digest", lambda: "the next release")
     site(root)
-    monkeypatch.setattr(build, "folder_digest", lambda _: "edited templates")
+    monkeypatch.setattr(build, "templates_digest", lambda: "edited templates")
     site(root)
     assert sorted(rendered) == [FIRST] * 3 + [SECOND] * 3
 
