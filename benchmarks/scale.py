@@ -1,6 +1,6 @@
 """How verify, standings and site grow from 1,000 to 10,000 games: `python -m benchmarks.scale FOLDER`.
 
-It shares `benchmarks.site`'s corpus. Grades are cached; `verify` replays every record, and the others use its checks.
+It shares `benchmarks.site`'s corpus. `verify` replays every record; the others find their checks and grades cached.
 """
 
 import shutil
@@ -17,6 +17,7 @@ def measure(folder: Path, games: int) -> dict[str, tuple[float, float, float]]:
     results, root, site = use_own_cache(folder) / "results", make_ladder(folder, games), folder / "site"
     for old in (results, site):
         shutil.rmtree(old, ignore_errors=True)
+    cost_of(root, "standings", "--json")
     commands = {"verify": ["--json"], "standings": ["--json"], "site": ["--out", site]}
     return {name: cost_of(root, name, *flags) for name, flags in commands.items()}
 

@@ -71,6 +71,6 @@ if __name__ == "__main__":
             write_ladder(root, RECORDS)
         write_submission(root)
         cold = report("cold, with no standings", [time_judging(root, cache, False) for cache in caches])
-        ladder(root, caches[0], "verify")
+        ladder(root, caches[0], "standings", "--no-grade")
         warm = report("warm, with standings", [time_judging(root, caches[0], True) for _ in caches])
     sys.exit(0 if cold and warm else 1)

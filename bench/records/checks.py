@@ -22,6 +22,8 @@ _OF_THE_MACHINE = {"not-installed", "internal", "unreadable", "symlink", "engine
 _KEEP_EVERY = 20
 """In a worker's fewest records: a few seconds of replay, which is all that an interruption loses."""
 _WORTH_A_PROCESS = 2000
+_QUICK_FROM = 10
+"""In records a worker. Keeping so quick a check adds much to its time."""
 _Kept = tuple[str, str, bytes]
 """A file, its digest, and its check as JSON."""
 
@@ -35,7 +37,8 @@ class Checked(NamedTuple):
 def check_files(root: Path, game: Game, files: Sequence[str], replay: bool = False) -> list[Checked]:
     """The check of each file on its own, in order: from the cache where it has them, and the rest on all cores.
 
-    `replay` believes nothing that the cache holds. New results are kept either way. No cache inside `root` is used.
+    `replay` believes nothing that the cache holds. New results are kept, unless it replays thousands of quick ones.
+    No cache inside `root` is used.
     """
     with checking(root, game, files, replay) as checked:
         return list(checked)
@@ -43,7 +46,11 @@ def check_files(root: Path, game: Game, files: Sequence[str], replay: bool = Fal
 
 @contextmanager
 def checking(root: Path, game: Game, files: Sequence[str], replay: bool) -> Iterator[Iterator[Checked]]:
-    """`check_files`, which hashes the files while its caller does something else."""
+    """`check_files`, which hashes or replays the files while its caller does something else."""
+    if replay and game.records_per_worker >= _QUICK_FROM and len(files) >= _WORTH_A_PROCESS:
+        with map_on_cores(partial(_check_file, game.name), files, game.records_per_worker) as checks:
+            yield (Checked(check, None) for check in checks)
+        return
     shelf, wanted = Shelf("checks", root), () if replay else files
     with meanwhile(partial(_look_up, shelf, game, wanted), len(wanted) >= _WORTH_A_PROCESS) as kept:
         yield _checks(shelf, game, files, kept)
