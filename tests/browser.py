@@ -77,14 +77,16 @@ def board_on(page):
     )
 
 
-def serious_violations(page):
+def serious_violations(page, only=None):
     """What axe-core finds on the page as it is now."""
     axe = REPOSITORY / ".venv" / "node_modules" / "axe-core" / "axe.min.js"
     if not axe.is_file():
         missing_tool("axe-core is not installed; `make test` installs it")
     if not page.evaluate("'axe' in window"):
         page.evaluate(axe.read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    found = page.evaluate(
+        "options => axe.run(options)", {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
+    )["violations"]
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     return [(each["id"], node["target"], node["failureSummary"]) for each in serious for node in each["nodes"][:3]]
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import warm
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = REPOSITORY.parent / "shared"
 SAMPLES = REPOSITORY / "tests" / "samples"
@@ -21,15 +23,12 @@ def missing_tool(reason):
 
 def run(program, *arguments, cwd=None, stdin="", env=None, timeout=300):
     """Run an installed command as a user would. No command may ever show a traceback."""
-    done = subprocess.run(
-        [SCRIPTS / program, *map(str, arguments)],
-        cwd=cwd,
-        input=stdin,
-        env={**os.environ, **(env or {})},
-        capture_output=True,
-        encoding="utf-8",
-        timeout=timeout,
-    )
+    words, variables = list(map(str, arguments)), {**os.environ, **(env or {})}
+    if warm.can_run(program, env or {}):
+        done = warm.run(program, words, cwd, stdin, variables, timeout)
+    else:
+        options = {"cwd": cwd, "input": stdin, "env": variables, "timeout": timeout}
+        done = subprocess.run([SCRIPTS / program, *words], capture_output=True, encoding="utf-8", **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
 
