@@ -79,3 +79,8 @@ def stray_character(character: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def abridged(text: str, longest: int) -> str:
+    """A longer text keeps its beginning and its end."""
+    return text if len(text) <= longest else f"{text[: longest // 2]} […] {text[-longest // 2 :]}"

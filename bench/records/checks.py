@@ -23,7 +23,7 @@ _KEEP_EVERY = 20
 """In a worker's fewest records: a few seconds of replay, which is all that an interruption loses."""
 _WORTH_A_PROCESS = 2000
 _QUICK_FROM = 10
-"""In records a worker. Keeping so quick a check adds much to its time."""
+"""In records a worker."""
 _Kept = tuple[str, str, bytes]
 """A file, its digest, and its check as JSON."""
 
@@ -32,6 +32,11 @@ class Checked(NamedTuple):
     check: Check
     digest: str | None
     """The SHA-256 of the bytes that were checked; None if they could not be read, or changed meanwhile."""
+
+
+def replays_quickly(game: Game) -> bool:
+    """Whether keeping the result of a replay costs about as much as replaying again."""
+    return game.records_per_worker >= _QUICK_FROM
 
 
 def check_files(root: Path, game: Game, files: Sequence[str], replay: bool = False) -> list[Checked]:
@@ -47,7 +52,7 @@ def check_files(root: Path, game: Game, files: Sequence[str], replay: bool = Fal
 @contextmanager
 def checking(root: Path, game: Game, files: Sequence[str], replay: bool) -> Iterator[Iterator[Checked]]:
     """`check_files`, which hashes or replays the files while its caller does something else."""
-    if replay and game.records_per_worker >= _QUICK_FROM and len(files) >= _WORTH_A_PROCESS:
+    if replay and replays_quickly(game) and len(files) >= _WORTH_A_PROCESS:
         with map_on_cores(partial(_check_file, game.name), files, game.records_per_worker) as checks:
             yield (Checked(check, None) for check in checks)
         return

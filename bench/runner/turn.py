@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bench.errors import IllegalAction, RejectedAction
-from bench.files.text import well_formed
+from bench.files.text import abridged, well_formed
 from bench.games.protocol import Action, Decision, Remarks, Table
 from bench.games.results import RESTARTS, Incident, faults_at, restarts_of
 from bench.players import Forfeited
@@ -56,5 +56,4 @@ class TableTurn:
             self._table.note(incident, attempted)
 
     def _excerpt(self, text: str, longest: int) -> str:
-        text = well_formed(self._redact(text)) if text else text
-        return text if len(text) <= longest else f"{text[: longest // 2]} […] {text[-longest // 2 :]}"
+        return abridged(well_formed(self._redact(text)) if text else text, longest)

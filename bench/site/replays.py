@@ -6,16 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 
 from bench.games.protocol import JsonObject
+from bench.records.checks import replays_quickly
 from bench.records.digests import code_digest, file_digest
 from bench.records.shelf import Shelf, key_of
 from bench.site.entries import Entry
 
-_SLOW_BELOW = 10
-"""In records a worker. A quicker game is replayed in less time than its frames are read back."""
-
 
 def with_kept_frames(entry: Entry, shelf: Shelf) -> Entry:
-    if entry.game.records_per_worker >= _SLOW_BELOW or entry.grades or not entry.verdict.digest:
+    if replays_quickly(entry.game) or entry.grades or not entry.verdict.digest:
         return entry
     return _KeptEntry(**{each.name: getattr(entry, each.name) for each in fields(entry) if each.init}, shelf=shelf)
 

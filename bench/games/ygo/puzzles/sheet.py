@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from bench.errors import LadderError, MalformedAction
 from bench.files.atomic import FileLock, make_parent, replace_file
-from bench.files.text import decode, read_bytes
+from bench.files.text import abridged, decode, read_bytes
 from bench.games.protocol import Action, JsonObject
 from bench.games.sheet import Call, Exchange, Said
 from bench.games.spending import ModelCall
@@ -105,8 +105,8 @@ class PuzzleSheet:
                 plan_error = str(error)
         return SolverTurn(
             attempt=self.session.attempt,
-            text=_excerpt(said.text) if roomy else "",
-            reasoning=_excerpt(said.reasoning) if roomy else "",
+            text=abridged(said.text, _LONGEST_REMARK) if roomy else "",
+            reasoning=abridged(said.reasoning, _LONGEST_REMARK) if roomy else "",
             stop_reason="malformed" if len(said.calls) > CALLS_IN_A_TURN else said.stop,
             tool_calls=[_stored(call) for call in said.calls[:CALLS_IN_A_TURN]] if self.tools else [],
             plan=None if plan is None else [_bounded(step) for step in plan[:MOST_TOOL_CALLS]],
@@ -153,11 +153,6 @@ class PuzzleSheet:
                 os.fsync(file.fileno())
             self.journal.lines.append(line)
         self.file = file
-
-
-def _excerpt(text: str) -> str:
-    half = _LONGEST_REMARK // 2
-    return text if len(text) <= _LONGEST_REMARK else f"{text[:half]} […] {text[-half:]}"
 
 
 def _bounded(action: Action) -> ToolCall:
